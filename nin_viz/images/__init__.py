@@ -1,0 +1,1 @@
+"""Photos: decoding, the bundled samples, and how a photo becomes a network input."""

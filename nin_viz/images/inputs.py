@@ -1,0 +1,90 @@
+"""A photo to a network's input, with the geometry that maps back."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+import torch
+from PIL import Image
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor
+
+from nin_viz.images.decode import Photo
+from nin_viz.records import Record
+
+# More than any input or screen needs. The app keeps only this much of an upload decoded.
+_WORKING_PIXELS = 1_200_000
+# A panorama's input, in units of the nominal size. Past these it is squeezed.
+_SHORTEST_SIDE, _LONGEST_SIDE = 0.4, 4.0
+
+
+class Box(NamedTuple):
+    """A rectangle, in fractions of a picture's width and height."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 1.0
+    bottom: float = 1.0
+
+    def within(self, outer: "Box") -> "Box":
+        """This part of `outer`, in fractions of the picture that holds `outer`."""
+        width, height = outer.right - outer.left, outer.bottom - outer.top
+        return Box(
+            outer.left + self.left * width,
+            outer.top + self.top * height,
+            outer.left + self.right * width,
+            outer.top + self.bottom * height,
+        )
+
+    def scaled(self, width: float, height: float) -> tuple[float, float, float, float]:
+        return self.left * width, self.top * height, self.right * width, self.bottom * height
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkInput:
+    pixels: np.ndarray  # uint8 (H, W, 3): what the network sees
+    crop: Box  # the part of the photo that they show
+
+
+class Preprocessing(Record):
+    """`whole` keeps the photo's shape at the area of size × size; `centre` crops a square."""
+
+    size: PositiveInt
+    fit: Literal["whole", "centre"]
+    multiple: PositiveInt = 1  # of a whole photo's sides, so that the last map's cells tile it
+    mean: tuple[float, float, float]  # of RGB values from 0 to 255
+    deviation: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (1.0, 1.0, 1.0)
+
+    def fitted(self, photo: Photo) -> NetworkInput:
+        height, width = photo.pixels.shape[:2]
+        if self.fit == "whole":
+            crop = Box()
+            shape = self._side(width / height), self._side(height / width)
+        else:
+            x, y = (max(0.0, 1 - ratio) / 2 for ratio in (height / width, width / height))
+            crop = Box(x, y, 1 - x, 1 - y)
+            shape = self.size, self.size
+        image = Image.fromarray(working_copy(photo).pixels)
+        resized = image.resize(shape, Image.Resampling.BICUBIC, crop.scaled(*image.size))
+        return NetworkInput(np.array(resized), crop)
+
+    def batch(self, pixels: np.ndarray) -> Tensor:
+        """(H, W, 3) or (N, H, W, 3) pixels, as the (N, 3, H, W) that the network takes."""
+        values = (torch.tensor(pixels) - torch.tensor(self.mean)) / torch.tensor(self.deviation)
+        return values.view(-1, *values.shape[-3:]).permute(0, 3, 1, 2)
+
+    def _side(self, ratio_to_other: float) -> int:
+        share = min(max(math.sqrt(ratio_to_other), _SHORTEST_SIDE), _LONGEST_SIDE)
+        return self.multiple * max(1, round(share * self.size / self.multiple))
+
+
+def working_copy(photo: Photo) -> Photo:
+    """A large photo made small. Inputs always come through here, so the app and the API agree."""
+    height, width = photo.pixels.shape[:2]
+    if height * width <= _WORKING_PIXELS:
+        return photo
+    shrink = math.sqrt(_WORKING_PIXELS / (height * width))
+    shape = [min(max(1, int(side * shrink)), _WORKING_PIXELS) for side in (width, height)]
+    small = Image.fromarray(photo.pixels).resize(shape, Image.Resampling.BOX)
+    return Photo(np.asarray(small), photo.name)

@@ -1,0 +1,1 @@
+"""Networks: a chain of named layers, and the card that describes it."""

@@ -1,0 +1,49 @@
+"""A network: the chain of layers that a card lists, with their weights."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+from nin_viz.errors import InputError
+from nin_viz.images.decode import Photo
+from nin_viz.models.card import Card
+from nin_viz.models.run import Run
+from nin_viz.models.settings import Norms
+
+
+class Network(nn.Module):
+    """One network serves all visitors, so settings go to a run and never change it."""
+
+    def __init__(self, card: Card, weights: Mapping[str, Tensor]) -> None:
+        super().__init__()
+        self.card = card
+        with torch.device("meta"):  # skips drawing random weights
+            for layer in card.layers:
+                self.add_module(layer.name, layer.build())
+        self.load_state_dict({key: _for_cpu(value) for key, value in weights.items()}, assign=True)
+        self.eval()
+
+    def forward(self, batch: Tensor) -> Tensor:
+        """Preprocessed (N, 3, H, W) to logits."""
+        for layer in self.children():
+            batch = layer(batch)
+        return batch.flatten(1)
+
+    def run(self, photo: Photo, norm: Norms = None, *, keep_strength: bool = False) -> Run:
+        """Pass a photo through, keeping every layer's output.
+
+        `norm` replaces every normalization layer, or those that a dict names. `keep_strength`
+        scales each one's output back to the RMS that it has as trained.
+        """
+        if not isinstance(photo, Photo):
+            raise InputError(f"run takes a photo from load_image, not a {type(photo).__name__}.")
+        as_trained = Run(self, self.card.preprocessing.fitted(photo))
+        run = as_trained.with_norm(norm, keep_strength=keep_strength)
+        run.output(len(self.card.layers) - 1)
+        return run
+
+
+def _for_cpu(weight: Tensor) -> Tensor:
+    layout = torch.channels_last if weight.ndim == 4 else torch.contiguous_format
+    return weight.to(torch.float32, memory_format=layout)

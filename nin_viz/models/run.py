@@ -1,0 +1,121 @@
+"""One photo's pass through a network, with every layer's output."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+import torch
+from torch import Tensor
+
+from nin_viz.images.inputs import NetworkInput
+from nin_viz.models.settings import Norms, Settings
+from nin_viz.norms.lrn import LRN
+from nin_viz.norms.strength import gain
+
+if TYPE_CHECKING:
+    from nin_viz.models.network import Network
+
+
+class Run:
+    """Layers are computed when first asked for, and threads may share a run.
+
+    A run with other settings takes the layers before its first change from the as-trained run.
+    """
+
+    def __init__(
+        self,
+        network: "Network",
+        seen: NetworkInput,
+        settings: Settings = Settings(),  # noqa: B008 (frozen)
+        as_trained: "Run | None" = None,
+    ) -> None:
+        self.network = network
+        self.seen = seen
+        self.settings = settings
+        # What "keep overall strength" multiplied each layer by.
+        self.rescaling: dict[str, float] = {}
+        self._as_trained = as_trained
+        names = network.card.names
+        self._first_own = names.index(settings.changed[0][0]) if settings.changed else 0
+        self._outputs: list[Tensor | None] = [None] * len(names)
+        # One lock a layer: a thread that wants early maps never waits for the whole network.
+        self._locks = [threading.Lock() for _ in names]
+
+    @property
+    def as_trained(self) -> "Run":
+        return self._as_trained or self
+
+    def with_norm(self, norm: Norms, *, keep_strength: bool = False) -> "Run":
+        """The same photo under other settings. Earlier layers are not computed again."""
+        return self.branch(Settings.of(self.network.card, norm, keep_strength))
+
+    def branch(self, settings: Settings) -> "Run":
+        if not settings.changed:
+            return self.as_trained
+        return Run(self.network, self.seen, settings, self.as_trained)
+
+    @property
+    def activations(self) -> Mapping[str, Tensor]:
+        """Each layer's output, (C, H, W)."""
+        return _Activations(self)
+
+    @property
+    def logits(self) -> Tensor:
+        return self.output(len(self._outputs) - 1).flatten()
+
+    @property
+    def probabilities(self) -> Tensor:
+        return self.logits.softmax(0)
+
+    @property
+    def class_maps(self) -> Tensor | None:
+        """(classes, h, w), whose means are the logits. None behind a dense head."""
+        layer = self.network.card.class_map_layer
+        return None if layer is None else self.activations[layer]
+
+    def input_of(self, name: str) -> Tensor:
+        return self.output(self.network.card.names.index(name) - 1)[0]
+
+    def norm_at(self, name: str) -> LRN:
+        return dict(self.settings.changed).get(name) or self.network.card.norm_layers[name].trained
+
+    def output(self, index: int) -> Tensor:
+        """The (1, C, H, W) output of the layer at `index`; -1 gives the network's input."""
+        if index < 0:
+            return self.network.card.preprocessing.batch(self.seen.pixels)
+        if index < self._first_own:
+            return self.as_trained.output(index)
+        with self._locks[index]:
+            if (maps := self._outputs[index]) is None:
+                maps = self._outputs[index] = self._compute(index, self.output(index - 1))
+        return maps
+
+    @torch.no_grad()
+    def _compute(self, index: int, maps: Tensor) -> Tensor:
+        card = self.network.card
+        name = card.names[index]
+        if name not in card.norm_layers:
+            result: Tensor = self.network.get_submodule(name)(maps)
+            return result
+        result = self.norm_at(name)(maps)
+        if self.settings.keep_strength:
+            self.rescaling[name] = gain(result, self.as_trained.output(index))
+            result.mul_(self.rescaling[name])
+        return result
+
+
+class _Activations(Mapping[str, Tensor]):
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._names = run.network.card.names
+
+    def __getitem__(self, name: str) -> Tensor:
+        if name not in self._names:
+            raise KeyError(f"There is no layer named {name!r}. There are: {', '.join(self)}.")
+        return self._run.output(self._names.index(name))[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)

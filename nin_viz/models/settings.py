@@ -1,0 +1,40 @@
+"""What a run may do differently from training."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from nin_viz.errors import InputError
+from nin_viz.models.card import Card
+from nin_viz.norms.lrn import LRN
+
+Norms = LRN | Mapping[str, LRN] | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Equal settings give equal results, however they were written. The default is as trained."""
+
+    changed: tuple[tuple[str, LRN], ...] = ()
+    keep_strength: bool = False
+
+    @classmethod
+    def of(cls, card: Card, norm: Norms, keep_strength: bool = False) -> "Settings":
+        """`norm` is one for every normalization layer, or one for each layer that it names."""
+        places = card.norm_layers
+        if norm is None:
+            return cls()
+        wanted = norm if isinstance(norm, Mapping) else dict.fromkeys(places, norm)
+        for name, value in wanted.items():
+            if name not in places:
+                raise InputError(
+                    f"{card.title} has no normalization layer named {name!r}. "
+                    f"It has: {', '.join(places) or 'none'}."
+                )
+            if not isinstance(value, LRN):
+                raise InputError(f"norm must be a normalization such as LRN(), not {value!r}.")
+        changed = tuple(
+            (name, wanted[name])
+            for name, layer in places.items()
+            if wanted.get(name, layer.trained) != layer.trained
+        )
+        return cls(changed, keep_strength and bool(changed))
