@@ -1,0 +1,74 @@
+"""A trained student to a model folder: plain weights and a card."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from nin_viz.images.inputs import Preprocessing
+from nin_viz.models import folders
+from nin_viz.models.card import Card, Training
+from nin_viz.models.layers import Layer, Normalize
+from nin_viz.training.batches import PIXEL_MEAN, Photos
+from nin_viz.training.cache import SIDE
+from nin_viz.training.recipes import Recipe
+from nin_viz.training.student import Student
+
+_LICENCE = "Non-commercial research and education only, by the terms of ImageNet's photos."
+_CLASS_MAP_STEP = 32
+_BATCH = 32
+
+
+def export(
+    student: Student,
+    recipe: Recipe,
+    photos: Photos,
+    labels: Sequence[str],
+    training: Training,
+    folder: Path,
+    calibration_batches: int = 24,
+) -> None:
+    statistics = _calibrate(student, photos, calibration_batches)
+    card = Card(
+        title=recipe.title,
+        origin=f"We trained these weights; they are not the authors'. {recipe.changes}",
+        licence=_LICENCE,
+        training=training,
+        preprocessing=Preprocessing(
+            size=SIDE, fit=recipe.fit, multiple=_CLASS_MAP_STEP, mean=PIXEL_MEAN
+        ),
+        layers=tuple(_with_statistics(layer, statistics) for layer in student.layers),
+        labels=tuple(labels),
+    )
+    folders.write_model(folder, card, student.folded())
+
+
+@torch.no_grad()
+def _calibrate(student: Student, photos: Photos, batches: int) -> dict[str, Tensor]:
+    """Measure batch normalization's statistics on whole photos, which is what the app shows.
+
+    Returns the mean and mean square of each channel that enters a normalization layer.
+    """
+    feeding = {b.name: a.name for a, b in pairwise(student.layers) if isinstance(b, Normalize)}
+    moments: dict[str, list[Tensor]] = {name: [] for name in feeding}
+    for index in range(batches):
+        for part in student.normalized_layers().values():
+            part.momentum = 1 / (index + 1)
+        chosen = photos.shuffled(index * _BATCH, _BATCH)
+        outputs = student.train()(photos.whole(chosen, SIDE).inputs)[2]
+        for name, source in feeding.items():
+            maps = outputs[source]
+            moments[name].append(torch.stack([maps.mean((0, 2, 3)), maps.square().mean((0, 2, 3))]))
+    return {name: torch.stack(values).mean(0) for name, values in moments.items()}
+
+
+def _with_statistics(layer: Layer, statistics: dict[str, Tensor]) -> Layer:
+    if layer.name not in statistics:
+        return layer
+    mean, mean_square = statistics[layer.name]
+    measured = {"mean": mean, "variance": mean_square - mean**2}
+    return layer.model_copy(
+        update={key: tuple(round(v, 2) for v in row.tolist()) for key, row in measured.items()}
+    )

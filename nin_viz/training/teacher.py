@@ -1,0 +1,39 @@
+"""The modern network whose feature maps the bundled networks learn to reproduce."""
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.fx.experimental.optimization import fuse
+from torch.nn import functional
+
+NAME = "timm/resnet18.a1_in1k"
+SIDE = 160
+FINE_SHAPE = (256, 10, 10)
+COARSE_SHAPE = (512, 5, 5)
+
+
+class Teacher:
+    def __init__(self) -> None:
+        self._net: nn.Module = timm.create_model(NAME.removeprefix("timm/"), pretrained=True).eval()
+        config = timm.data.resolve_model_data_config(self._net)
+        self._mean = 255 * torch.tensor(config["mean"]).view(3, 1, 1)
+        self._std = 255 * torch.tensor(config["std"]).view(3, 1, 1)
+        names = ("conv1", "bn1", "act1", "maxpool", "layer1", "layer2", "layer3", "layer4")
+        *early, last = (self._net.get_submodule(name) for name in names)
+        self._early = fuse(nn.Sequential(*early)).to(memory_format=torch.channels_last)
+        self._last = fuse(last).to(memory_format=torch.channels_last)
+
+    @property
+    def classifier(self) -> tuple[Tensor, Tensor]:
+        """Weight and bias, less their mean over classes, which the softmax ignores."""
+        weight, bias = (p.detach() for p in self._net.get_submodule("fc").parameters())
+        return weight - weight.mean(0), bias - bias.mean()
+
+    @torch.inference_mode()
+    def maps(self, photos: Tensor) -> tuple[Tensor, Tensor]:
+        """The fine (`layer3`) and coarse (`layer4`) maps of uint8 photos, (N, H, W, 3)."""
+        small = functional.interpolate(
+            photos.permute(0, 3, 1, 2), (SIDE, SIDE), mode="bilinear", antialias=True
+        )
+        fine = self._early((small - self._mean) / self._std)
+        return fine, self._last(fine)
