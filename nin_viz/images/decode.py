@@ -9,13 +9,12 @@ import threading
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from nin_viz.errors import InputError
 
@@ -40,21 +39,23 @@ _TOO_MANY_PIXELS = f"The image is too large: the limit is {MAX_PIXELS // 10**6} 
 _WEB_PAGE = re.compile(rb"<(!doctype\s+html|html|head|body)\b", re.IGNORECASE)
 
 # What white usually is in files whose sample type leaves that open.
-_USUAL_WHITES = (1, 2**8 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1)
+_USUAL_WHITES = (1, 2**8 - 1, 2**16 - 1)
 
 _SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
 _COLOUR_CUBE = np.array([list(itertools.product(range(0, 256, 51), repeat=3))], np.uint8)
-_NCLX_DISPLAY_P3 = 12
-_DISPLAY_P3_PRIMARIES = (  # XYZ under D50
-    (0.51512, 0.24120, -0.00105),
-    (0.29198, 0.69225, 0.04189),
-    (0.15710, 0.06657, 0.78407),
-)
+
+# Red, green and blue as XYZ under D50.
+_Primaries = tuple[tuple[float, float, float], ...]
+_ADOBE_RGB = ((0.6097, 0.3111, 0.0195), (0.2053, 0.6257, 0.0609), (0.1492, 0.0632, 0.7446))
+_BT_2020 = ((0.6735, 0.2790, -0.0019), (0.1657, 0.6753, 0.0300), (0.1250, 0.0456, 0.7968))
+_DISPLAY_P3 = ((0.5151, 0.2412, -0.0011), (0.2920, 0.6922, 0.0419), (0.1571, 0.0666, 0.7841))
+_PRIMARIES_BY_CODE = {9: _BT_2020, 12: _DISPLAY_P3}  # ITU-T H.273
 
 # Overlapping catch_warnings blocks would restore each other's filters.
 _WARNING_FILTERS = threading.Lock()
 
 pi_heif.register_heif_opener()
+PngImagePlugin.MAX_TEXT_CHUNK = 2**24  # Editors' metadata and profiles outgrow Pillow's 1 MB.
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +77,9 @@ def load_image(source: str | os.PathLike[str] | bytes | BinaryIO, name: str = ""
 
     The content decides the format. A path's last part is the default `name`.
     """
+    data = _read(source)
     if isinstance(source, str | os.PathLike):
-        data = _read_path(Path(source))
         name = name or Path(source).name
-    else:
-        data = source if isinstance(source, bytes) else _read_stream(source)
 
     image = _decode(data)
     profile = _colour_profile(image, data)
@@ -95,28 +94,35 @@ def load_image(source: str | os.PathLike[str] | bytes | BinaryIO, name: str = ""
     return Photo(np.asarray(colour), name)
 
 
-def _read_path(path: Path) -> bytes:
+def _read(source: object) -> bytes:
+    """The file's content, cut off just past the limit."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source[: MAX_BYTES + 1])
     try:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder, not an image file.")
-        with path.open("rb") as stream:
-            return _read_stream(stream)
+        if isinstance(source, str | os.PathLike):
+            if Path(source).is_dir():
+                raise IsADirectoryError
+            with Path(source).open("rb") as stream:
+                return stream.read(MAX_BYTES + 1)
+        if hasattr(source, "read") and not isinstance(source, io.TextIOBase):
+            if hasattr(source, "seek"):
+                with suppress(OSError):  # A pipe cannot be rewound.
+                    source.seek(0)
+            return bytes(source.read(MAX_BYTES + 1))
     except FileNotFoundError:
-        raise InputError(f"The file {path} does not exist.") from None
-    except OSError as error:
-        raise InputError(f"The file {path} cannot be read: {error.strerror}.") from error
-
-
-def _read_stream(stream: BinaryIO) -> bytes:
-    if stream.seekable():
-        stream.seek(0)
-    return stream.read(MAX_BYTES + 1)
+        raise InputError(f"The file {source} does not exist.") from None
+    except IsADirectoryError:
+        raise InputError(f"{source} is a folder, not an image file.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"The file cannot be read: {error}") from error
+    raise InputError(f"Expected a path, bytes or a binary file, not {type(source).__name__}.")
 
 
 def _decode(data: bytes) -> Image.Image:
     if len(data) > MAX_BYTES:
         raise InputError(f"The file is too large: the limit is {MAX_BYTES // 10**6} MB.")
     try:
+        _check_heif_boxes(data)
         with _WARNING_FILTERS, warnings.catch_warnings():
             # Pillow warns from 89 megapixels, below the limit that is checked here.
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
@@ -124,13 +130,32 @@ def _decode(data: bytes) -> Image.Image:
         if image.width * image.height > MAX_PIXELS:
             raise Image.DecompressionBombError
         image.load()
+        if image.mode == "P" and image.palette is None:
+            raise ValueError("missing palette")
     except Image.DecompressionBombError:
         raise InputError(_TOO_MANY_PIXELS) from None
     except UnidentifiedImageError:
         raise InputError(_why_unidentified(data)) from None
     except Exception as error:  # Each decoder has its own exceptions for a bad file.
         raise InputError(_DAMAGED) from error
+    if image.format == "PNG" and image.mode == "RGB" and "transparency" in image.info:
+        # Pillow cuts 16-bit pixels to 8 bits, but not the colour that stands for transparent.
+        shift = 8 if data[24] == 16 else 0
+        image.info["transparency"] = tuple(value >> shift for value in image.info["transparency"])
     return image
+
+
+def _check_heif_boxes(data: bytes) -> None:
+    """Raise on what must not reach the HEIC and AVIF readers."""
+    if data[4:8] != b"ftyp":
+        return
+    # The readers report the size after cropping, but decode the whole picture.
+    for box in re.finditer(rb"(?s)ispe\0\0\0\0(....)(....)", data):
+        if int.from_bytes(box[1]) * int.from_bytes(box[2]) > MAX_PIXELS:
+            raise Image.DecompressionBombError
+    # An item label that is not UTF-8 makes pi-heif 1.4 crash the process.
+    for box in re.finditer(rb"(?s)infe(?<=\0\0\0(.)infe)(?:[\0-\x02].{7}|\x03.{9})", data):
+        data[box.end() : box.start() - 4 + ord(box[1])].decode()
 
 
 def _why_unidentified(data: bytes) -> str:
@@ -150,15 +175,17 @@ def _why_unidentified(data: bytes) -> str:
 def _deep_grey_to_8_bits(image: Image.Image) -> Image.Image:
     """Rescale 12- to 32-bit grey, which Pillow's own conversion clips at 255."""
     tiff_tags = getattr(image, "tag_v2", {})
+    bits = tiff_tags.get(ExifTags.Base.BitsPerSample, (16,))[0]
+    signed = tiff_tags.get(ExifTags.Base.SampleFormat, (1,))[0] != 1
     values = np.asarray(image)
-    if image.mode == "I" and tiff_tags.get(ExifTags.Base.SampleFormat, (1,))[0] == 1:
+    if image.mode == "I" and not signed:
         values = values.view(np.uint32)  # Pillow holds unsigned samples as signed ones.
     levels = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
 
-    if image.mode.startswith("I;16"):
-        white = 2 ** tiff_tags.get(ExifTags.Base.BitsPerSample, (16,))[0] - 1
+    peak = max(levels.max(), 1)
+    if image.mode != "F" and (bits <= 16 or peak >= 2**24):
+        white = 2 ** (bits - signed) - 1
     else:
-        peak = max(levels.max(), 1)
         white = next((usual for usual in _USUAL_WHITES if usual / 4 <= peak <= usual), peak)
     grey = Image.fromarray(np.rint(levels.clip(0) * (255 / white)).clip(max=255).astype(np.uint8))
 
@@ -178,27 +205,49 @@ def _split_alpha(image: Image.Image) -> tuple[Image.Image, Image.Image | None]:
 
 
 def _colour_profile(image: Image.Image, data: bytes) -> bytes | None:
-    """The embedded ICC profile, or one that stands for an HEIC's or AVIF's Display P3 code."""
-    embedded: bytes | None = image.info.get("icc_profile")
-    primaries = image.info.get("nclx_profile", {}).get("color_primaries")
-    # Pillow does not pass an AVIF's colour box on.
-    if image.format == "AVIF" and (box := re.search(rb"colrnclx(..)", data, re.DOTALL)):
-        primaries = int.from_bytes(box[1])
-    return embedded or (_display_p3() if primaries == _NCLX_DISPLAY_P3 else None)
+    """The embedded ICC profile, or one that stands for the colour space that the file names."""
+    embedded = image.info.get("icc_profile")
+    if embedded and isinstance(embedded, bytes):
+        return embedded
+
+    code = image.info.get("nclx_profile", {}).get("color_primaries")
+    # Pillow passes neither an AVIF's nor a PNG's code on.
+    pattern = {"AVIF": rb"colrnclx\0(.)", "PNG": rb"\0\0\0\x04cICP(.)"}.get(image.format or "")
+    if pattern and (box := re.search(pattern, data, re.DOTALL)):
+        code = ord(box[1])
+    if code in _PRIMARIES_BY_CODE:
+        return _srgb_except(_PRIMARIES_BY_CODE[code])
+
+    with suppress(Exception):  # Cameras mark Adobe RGB only in the EXIF, which may be broken.
+        if image.getexif().get_ifd(ExifTags.IFD.Interop)[ExifTags.Interop.InteropIndex] == "R03":
+            return _srgb_except(_ADOBE_RGB, gamma=2.2)
+
+    # A PNG stores 1 / gamma, and means sRGB by 1 / 2.2.
+    exponent = image.info.get("gamma", 0)
+    if "srgb" not in image.info and exponent > 0.1 and abs(exponent - 1 / 2.2) > 0.02:
+        return _srgb_except(gamma=1 / exponent)
+    return None
 
 
-@cache
-def _display_p3() -> bytes:
-    """Display P3 is the sRGB profile with other primaries."""
+def _srgb_except(primaries: _Primaries = (), gamma: float | None = None) -> bytes:
+    """The sRGB profile with other primaries or another curve: Pillow cannot create these."""
     profile = bytearray(_SRGB.tobytes())
-    for tag, xyz in zip((b"rXYZ", b"gXYZ", b"bXYZ"), _DISPLAY_P3_PRIMARIES, strict=True):
+
+    def overwrite(tag: bytes, header_size: int, values: tuple[float, ...]) -> None:
         (offset,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
-        struct.pack_into(">3i", profile, offset + 8, *(round(value * 2**16) for value in xyz))
+        fixed_point = [round(value * 2**16) for value in values]
+        struct.pack_into(f">{len(values)}i", profile, offset + header_size, *fixed_point)
+
+    for tag, xyz in zip((b"rXYZ", b"gXYZ", b"bXYZ"), primaries, strict=False):
+        overwrite(tag, 8, xyz)
+    if gamma:
+        overwrite(b"rTRC", 12, (gamma, 1, 0, 0, 0))  # The three channels share one curve.
     return bytes(profile)
 
 
 def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    if image.mode not in ("L", "RGB", "CMYK"):
+    grey_with_rgb_profile = image.mode == "L" and profile and profile[16:19] == b"RGB"
+    if grey_with_rgb_profile or image.mode not in ("L", "RGB", "CMYK"):
         image = image.convert("RGB")
     # Like a browser, ignore a profile that is broken or meant for another colour space.
     with suppress(ImageCms.PyCMSError):
