@@ -34,8 +34,8 @@ class Recipe:
     fine_hint: str  # the layer that learns the teacher's fine maps through a throwaway head
     coarse_hint: str | None = None  # likewise, where a dense head leaves no class maps
     phases: tuple[Phase, ...] = _GROWING
-    muon_rate: float = 0.035
-    adam_rate: float = 3e-3
+    muon_rate: float = 0.022
+    adam_rate: float = 1.2e-3
 
     def phase_at(self, progress: float) -> Phase:
         return next(phase for phase in self.phases if progress <= phase.until)
