@@ -1,0 +1,74 @@
+"""Accuracy on labelled photos, through the same decoding and runs as the app's."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import NormalDist
+
+from torch import Tensor
+
+from nin_viz.models.network import Network
+from nin_viz.training.photo_files import readable_photos
+from nin_viz.training.variants import Variant
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Share:
+    correct: int
+    total: int
+
+    @property
+    def value(self) -> float:
+        return self.correct / self.total
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays sound for few photos and near 0 or 1."""
+        spread = _Z * math.sqrt(self.correct * (1 - self.value) + _Z**2 / 4)
+        centre, total = self.correct + _Z**2 / 2, self.total + _Z**2
+        return max(0.0, (centre - spread) / total), min(1.0, (centre + spread) / total)
+
+
+@dataclass(frozen=True)
+class Score:
+    variant: Variant
+    top1: Share
+    top5: Share
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: tuple[Score, ...]
+    images: int
+    skipped: tuple[str, ...]
+
+
+def evaluate(
+    network: Network, folder: Path, answers: Mapping[str, int], variants: Sequence[Variant]
+) -> Evaluation:
+    """`answers` gives the class of each photo, by its path within `folder`."""
+    settings = [(variant.norms(network.card), variant.keep_strength) for variant in variants]
+    ranks = {}
+    for name, photo in readable_photos(folder, list(answers), "Evaluating"):
+        run = network.run(photo)
+        ranks[name] = [
+            _rank(run.with_norm(norms, keep_strength=keep).logits, answers[name])
+            for norms, keep in settings
+        ]
+    scores = tuple(
+        Score(variant, _within(1, column), _within(5, column))
+        for variant, column in zip(variants, zip(*ranks.values(), strict=True), strict=True)
+    )
+    return Evaluation(scores, len(ranks), tuple(name for name in answers if name not in ranks))
+
+
+def _rank(logits: Tensor, answer: int) -> float:
+    """1 for the top class. Extreme settings give ties and overflows, which must not score."""
+    return int((logits >= logits[answer]).sum()) if logits.isfinite().all() else math.inf
+
+
+def _within(top: int, ranks: Sequence[float]) -> Share:
+    return Share(sum(rank <= top for rank in ranks), len(ranks))

@@ -1,0 +1,41 @@
+"""Finding and reading the photos of a folder."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from nin_viz.errors import InputError
+from nin_viz.images.decode import EXTENSIONS, Photo, load_image
+
+
+def photo_names(folder: Path) -> list[str]:
+    """Sorted paths within `folder`. Hidden ones are thumbnails and metadata, not photos."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder.")
+    inner = (path.relative_to(folder) for path in folder.rglob("*"))
+    found = sorted(
+        path
+        for path in inner
+        if path.suffix[1:].lower() in EXTENSIONS
+        and not any(part.startswith(".") for part in path.parts)
+    )
+    if not found:
+        raise InputError(f"There are no photos in {folder}.")
+    return [path.as_posix() for path in found]
+
+
+def readable_photos(folder: Path, names: Sequence[str], doing: str) -> Iterator[tuple[str, Photo]]:
+    """Each name with its photo, under a progress bar. Unreadable ones are reported and skipped."""
+    any_read = False
+    for name in tqdm(names, doing, unit="photo", mininterval=2, delay=2):
+        try:
+            photo = load_image(folder / name)
+        except InputError as error:
+            tqdm.write(f"Skipped {name}: {error}", sys.stderr)
+        else:
+            any_read = True
+            yield name, photo
+    if not any_read:
+        raise InputError(f"None of the photos in {folder} can be read.")
