@@ -1,8 +1,7 @@
 """Random crops of cached photos, with the teacher's maps of the same part."""
 
-import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,10 +10,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from nin_viz.training.cache import SIDE, Cache
+from nin_viz.training.imagenet import WORDNET_ID
 
 PIXEL_MEAN = (123.7, 116.3, 103.5)
 UNLABELLED = -100  # what cross-entropy ignores
 _HELD_OUT_ONE_IN = 50
+_MEASURING_BATCH = 32
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Photos:
         corners = np.zeros((len(chosen), 2), int)
         return self._crop(chosen, side, corners, corners + SIDE, np.zeros(len(chosen), bool))
 
+    def whole_inputs(self, batches: int) -> Iterator[Tensor]:
+        """Up to `batches` of whole training photos, at the size that the app uses."""
+        for seen in range(0, len(self.training), _MEASURING_BATCH)[:batches]:
+            yield self.whole(self.shuffled(seen, _MEASURING_BATCH), SIDE).inputs
+
     def _crop(
         self,
         chosen: Sequence[tuple[int, int]],
@@ -99,5 +105,5 @@ class Photos:
         )
 
     def _label(self, name: str) -> int:
-        wordnet_id = re.search(r"n\d{8}", name)
+        wordnet_id = WORDNET_ID.search(name)
         return self._classes.get(wordnet_id[0], UNLABELLED) if wordnet_id else UNLABELLED

@@ -2,59 +2,72 @@
 
 import json
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import torch
+from filelock import FileLock
 from numpy.lib.format import open_memmap
 from PIL import Image
-from tqdm import tqdm
 
+from nin_viz.errors import InputError
 from nin_viz.training import teacher
+from nin_viz.training.photo_files import readable_photos
 
 SIDE = 224
-_SUFFIXES = {".jpg", ".jpeg", ".png"}
-# Several public sets mix in ImageNet's validation photos, which we evaluate on.
-_VALIDATION_MARK = "ILSVRC2012_val"
+_NAMES = "names.json"
+_SKIPPED = "skipped.json"
 _BATCH = 8
 
 
 class Cache:
     def __init__(self, folder: Path) -> None:
-        self.names: list[str] = json.loads((folder / "names.json").read_text())
-        self.photos = np.load(folder / "photos.npy", mmap_mode="c")
-        self.fine = np.load(folder / "fine.npy", mmap_mode="c")
-        self.coarse = np.load(folder / "coarse.npy", mmap_mode="c")
+        try:
+            self.names: list[str] = json.loads((folder / _NAMES).read_text())
+            skipped = folder / _SKIPPED
+            self.skipped: list[str] = json.loads(skipped.read_text()) if skipped.exists() else []
+            # Each skipped photo leaves an empty row at the end.
+            self.photos, self.fine, self.coarse = (
+                np.load(folder / f"{part}.npy", mmap_mode="c")[: len(self.names)]
+                for part in ("photos", "fine", "coarse")
+            )
+        except (OSError, ValueError, EOFError) as error:
+            raise InputError(f"The cache {folder} is damaged. Delete it to rebuild it.") from error
 
 
-def photo_paths(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES)
-
-
-def read_photos(paths: Sequence[Path]) -> np.ndarray:
-    return np.stack([Image.open(path).convert("RGB").resize((SIDE, SIDE)) for path in paths])
-
-
-def cached(source: Path, folder: Path, guide: teacher.Teacher) -> Cache:
-    """The cache of `source` in `folder`, which is built if it is not complete."""
-    index = folder / "names.json"
-    if not index.exists():
-        paths = [path for path in photo_paths(source) if _VALIDATION_MARK not in path.name]
+def cached(source: Path, names: Sequence[str], folder: Path, guide: teacher.Teacher) -> Cache:
+    """The cache in `folder` of these photos of `source`. It is built if it is not complete."""
+    if not (folder / _NAMES).exists():
         folder.mkdir(parents=True, exist_ok=True)
-        _fill(folder, paths, guide)
-        # Written last, so that its presence marks a complete cache.
-        index.write_text(json.dumps([path.relative_to(source).as_posix() for path in paths]))
-    return Cache(folder)
+        with FileLock(folder / "building.lock"):  # two recipes may start together
+            if not (folder / _NAMES).exists():
+                _build(source, names, folder, guide)
+    cache = Cache(folder)
+    if {*cache.names, *cache.skipped} != set(names):
+        raise InputError(
+            f"The cache {folder} holds other photos than {source} does. Delete it to rebuild it."
+        )
+    return cache
 
 
-def _fill(folder: Path, paths: Sequence[Path], guide: teacher.Teacher) -> None:
-    count = len(paths)
+def _build(source: Path, names: Sequence[str], folder: Path, guide: teacher.Teacher) -> None:
+    count = len(names)
     photos = open_memmap(folder / "photos.npy", "w+", np.uint8, (count, SIDE, SIDE, 3))
     fine = open_memmap(folder / "fine.npy", "w+", np.float16, (count, *teacher.FINE_SHAPE))
     coarse = open_memmap(folder / "coarse.npy", "w+", np.float16, (count, *teacher.COARSE_SHAPE))
-    for start in tqdm(range(0, count, _BATCH), f"Caching {folder.name}", mininterval=5):
-        rows = slice(start, start + _BATCH)
-        photos[rows] = batch = read_photos(paths[rows])
+    squares = (
+        (name, Image.fromarray(photo.pixels).resize((SIDE, SIDE)))
+        for name, photo in readable_photos(source, names, f"Caching {folder.name}")
+    )
+    kept: list[str] = []
+    while chunk := dict(islice(squares, _BATCH)):
+        rows = slice(len(kept), len(kept) + len(chunk))
+        photos[rows] = batch = np.stack([np.asarray(square) for square in chunk.values()])
         fine[rows], coarse[rows] = (m.half().numpy() for m in guide.maps(torch.from_numpy(batch)))
+        kept += chunk
     for array in (photos, fine, coarse):
         array.flush()
+    (folder / _SKIPPED).write_text(json.dumps(sorted(set(names) - set(kept))))
+    # Written last, so that its presence marks a complete cache.
+    (folder / _NAMES).write_text(json.dumps(kept))

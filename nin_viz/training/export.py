@@ -5,7 +5,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import torch
-from torch import Tensor
 
 from nin_viz.images.inputs import Preprocessing
 from nin_viz.models import folders
@@ -13,12 +12,12 @@ from nin_viz.models.card import Card, Training
 from nin_viz.models.layers import Layer, Normalize
 from nin_viz.training.batches import PIXEL_MEAN, Photos
 from nin_viz.training.cache import SIDE
+from nin_viz.training.moments import Moments
 from nin_viz.training.recipes import Recipe
 from nin_viz.training.student import Student
 
 _LICENCE = "Non-commercial research and education only, by the terms of ImageNet's photos."
 _CLASS_MAP_STEP = 32
-_BATCH = 32
 
 
 def export(
@@ -46,29 +45,26 @@ def export(
 
 
 @torch.no_grad()
-def _calibrate(student: Student, photos: Photos, batches: int) -> dict[str, Tensor]:
+def _calibrate(student: Student, photos: Photos, batches: int) -> dict[str, Moments]:
     """Measure batch normalization's statistics on whole photos, which is what the app shows.
 
-    Returns the mean and mean square of each channel that enters a normalization layer.
+    Returns the moments of what enters each normalization layer.
     """
     feeding = {b.name: a.name for a, b in pairwise(student.layers) if isinstance(b, Normalize)}
-    moments: dict[str, list[Tensor]] = {name: [] for name in feeding}
-    for index in range(batches):
+    moments = {name: Moments() for name in feeding}
+    for index, inputs in enumerate(photos.whole_inputs(batches)):
         for part in student.normalized_layers().values():
             part.momentum = 1 / (index + 1)
-        chosen = photos.shuffled(index * _BATCH, _BATCH)
-        outputs = student.train()(photos.whole(chosen, SIDE).inputs)[2]
+        outputs = student.train()(inputs)[2]
         for name, source in feeding.items():
-            maps = outputs[source]
-            moments[name].append(torch.stack([maps.mean((0, 2, 3)), maps.square().mean((0, 2, 3))]))
-    return {name: torch.stack(values).mean(0) for name, values in moments.items()}
+            moments[name].add(outputs[source])
+    return moments
 
 
-def _with_statistics(layer: Layer, statistics: dict[str, Tensor]) -> Layer:
+def _with_statistics(layer: Layer, statistics: dict[str, Moments]) -> Layer:
     if layer.name not in statistics:
         return layer
-    mean, mean_square = statistics[layer.name]
-    measured = {"mean": mean, "variance": mean_square - mean**2}
+    measured = {"mean": statistics[layer.name].mean, "variance": statistics[layer.name].variance}
     return layer.model_copy(
         update={key: tuple(round(v, 2) for v in row.tolist()) for key, row in measured.items()}
     )

@@ -1,19 +1,23 @@
 """The training loop. It runs for a given time, and resumes from its checkpoint."""
 
 import json
+import pickle
 import time
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
 from tqdm import tqdm
 
+from nin_viz.errors import InputError
 from nin_viz.training.batches import UNLABELLED, Photos
 from nin_viz.training.distillation import Distillation
 from nin_viz.training.muon import Muon
 from nin_viz.training.recipes import Recipe
 from nin_viz.training.student import Student
 
+CHECKPOINT = "checkpoint.pt"
 _WARM_UP_STEPS = 20
 _HOLD_UNTIL = 0.3
 _CHECKPOINT_SECONDS = 120
@@ -31,7 +35,7 @@ class Trainer:
     def __init__(self, student: Student, recipe: Recipe, photos: Photos, folder: Path) -> None:
         self._recipe = recipe
         self._photos = photos
-        self._checkpoint = folder / "checkpoint.pt"
+        self._checkpoint = folder / CHECKPOINT
         self._curve = folder / "curve.jsonl"
         self._loss = Distillation(student, recipe)
         filters = {layer.filters: None for layer in student.normalized_layers().values()}
@@ -41,9 +45,14 @@ class Trainer:
             torch.optim.AdamW(others, recipe.adam_rate, (0.9, 0.99), weight_decay=0.0, fused=True),
         )
         self.position = Position()
+        self.data: tuple[str, ...] = ()
         folder.mkdir(parents=True, exist_ok=True)
         if self._checkpoint.exists():
             self._restore()
+
+    def credit(self, data: Iterable[str]) -> None:
+        """Add to the names of what the network has learnt from, which the checkpoint keeps."""
+        self.data = tuple(dict.fromkeys((*self.data, *data)))
 
     def run(self, minutes: float) -> None:
         """Spread what remains of the schedule over `minutes`."""
@@ -52,7 +61,7 @@ class Trainer:
         done_before = position.progress
         with tqdm(total=100, initial=int(100 * done_before), unit="%", mininterval=10) as bar:
             while position.progress < 1:
-                loss = self._step()
+                loss = self.step()
                 previous, now = position.progress, time.monotonic()
                 share = (now - started) / (60 * minutes)
                 position.progress = min(1.0, done_before + (1 - done_before) * share)
@@ -61,10 +70,10 @@ class Trainer:
                 if int(_VALIDATIONS * position.progress) > int(_VALIDATIONS * previous):
                     self._validate(self._recipe.phase_at(previous).side)
                 if now - saved > _CHECKPOINT_SECONDS or position.progress == 1:
-                    self._save()
+                    self.save()
                     saved = now
 
-    def _step(self) -> float:
+    def step(self) -> float:
         position = self.position
         phase = self._recipe.phase_at(position.progress)
         batch = self._photos.next_batch(
@@ -92,13 +101,15 @@ class Trainer:
             batch = self._photos.whole(held_out[start : start + 32], side)
             right += int((student(batch.inputs)[0].argmax(1) == batch.labels).sum())
             labelled += int((batch.labels != UNLABELLED).sum())
-        point = {**asdict(self.position), "side": side, "held_out_top1": right / max(labelled, 1)}
+        top1 = right / labelled if labelled else None
+        point = {**asdict(self.position), "side": side, "held_out_top1": top1}
         with self._curve.open("a") as curve:
             print(json.dumps(point), file=curve)
 
-    def _save(self) -> None:
+    def save(self) -> None:
         state = {
             "position": asdict(self.position),
+            "data": self.data,
             "network": self._loss.state_dict(),
             "optimizers": [optimizer.state_dict() for optimizer in self._optimizers],
         }
@@ -108,8 +119,14 @@ class Trainer:
         partial.replace(self._checkpoint)
 
     def _restore(self) -> None:
-        state = torch.load(self._checkpoint, weights_only=True)
-        self.position = Position(**state["position"])
-        self._loss.load_state_dict(state["network"])
-        for optimizer, saved in zip(self._optimizers, state["optimizers"], strict=True):
-            optimizer.load_state_dict(saved)
+        try:
+            state = torch.load(self._checkpoint, weights_only=True)
+            self.position = Position(**state["position"])
+            self.credit(state.get("data", ()))
+            self._loss.load_state_dict(state["network"])
+            for optimizer, saved in zip(self._optimizers, state["optimizers"], strict=True):
+                optimizer.load_state_dict(saved)
+        except (OSError, EOFError, RuntimeError, LookupError, pickle.UnpicklingError) as error:
+            raise InputError(
+                f"{self._checkpoint} is damaged, or is not this recipe's checkpoint."
+            ) from error

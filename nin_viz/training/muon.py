@@ -21,7 +21,7 @@ def orthogonalized(matrices: Tensor, steps: int = 5) -> Tensor:
     bound = torch.linalg.matrix_norm(gram, keepdim=True).clamp_min(1e-30)
     gram = gram / bound
     a, b, c = _NEWTON_SCHULZ
-    total = None
+    total: Tensor | None = None
     for remaining in reversed(range(steps)):
         step = torch.baddbmm(gram, gram, gram, beta=b, alpha=c)
         step.diagonal(dim1=1, dim2=2).add_(a)

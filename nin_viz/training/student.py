@@ -65,6 +65,19 @@ class Normalized(nn.Module):
         weight = (self.weight().movedim(0, -1) * factor).movedim(-1, 0)
         return weight, self.shift * ACTIVATION_SCALE - self.mean * factor
 
+    @torch.no_grad()
+    def unfold(self, weight: Tensor, bias: Tensor, mean: Tensor, variance: Tensor) -> None:
+        """The reverse of `folded`, given the mean and variance of the plain layer's output."""
+        filters = weight.movedim(1, -1).flatten(1)
+        if self.basis is not None:
+            filters = _least_squares(self.basis.T, filters.T).T
+        length = filters.norm(dim=1).clamp_min(1e-12)
+        self.filters.copy_(filters / length[:, None])
+        self.mean.copy_((mean - bias) / length)
+        self.variance.copy_(variance / length**2)
+        self.gain.copy_(length * (self.variance + _EPSILON).sqrt())
+        self.shift.copy_(mean / ACTIVATION_SCALE)
+
 
 class Projection(nn.Linear):
     """A linear map of each position's channels, giving (N, H, W, outputs)."""
@@ -121,6 +134,18 @@ class Student(nn.Module):
             for part, tensor in zip(("weight", "bias"), pair, strict=True)
         }
 
+    @torch.no_grad()
+    def unfold_last(self, weight: Tensor, bias: Tensor) -> None:
+        """Find the projection that the teacher's classifier turns into this plain layer."""
+        scaled = ACTIVATION_SCALE * weight.flatten(1)
+        self.features.weight.copy_(_least_squares(self.class_weight, scaled))
+        self.features.bias.copy_(_least_squares(self.class_weight, bias - self.class_bias))
+
+
+def _least_squares(matrix: Tensor, target: Tensor) -> Tensor:
+    solution: Tensor = torch.linalg.lstsq(matrix.double(), target.double(), driver="gelsd").solution
+    return solution.float()
+
 
 def _trainable(layer: Layer) -> nn.Module:
     if isinstance(layer, Conv | Dense):
@@ -134,7 +159,7 @@ def _first_filters(layer: Conv | Dense, basis_size: int | None) -> Tensor:
         cells = ALEXNET_HEAD_SIDE**2 if layer.inputs > layer.outputs else 1
         return torch.randn(layer.outputs, layer.inputs // cells).repeat_interleave(cells, 1)
     columns = basis_size or layer.inputs // layer.groups * layer.kernel**2
-    noise = torch.randn(layer.outputs, columns) / columns**0.5
+    noise: Tensor = torch.randn(layer.outputs, columns) / columns**0.5
     return torch.eye(layer.outputs, columns) + 0.3 * noise if layer.kernel == 1 else noise
 
 

@@ -1,10 +1,11 @@
 """The modern network whose feature maps the bundled networks learn to reproduce."""
 
-import timm
 import torch
 from torch import Tensor, nn
 from torch.fx.experimental.optimization import fuse
 from torch.nn import functional
+
+from nin_viz.errors import InputError
 
 NAME = "timm/resnet18.a1_in1k"
 SIDE = 160
@@ -14,7 +15,17 @@ COARSE_SHAPE = (512, 5, 5)
 
 class Teacher:
     def __init__(self) -> None:
-        self._net: nn.Module = timm.create_model(NAME.removeprefix("timm/"), pretrained=True).eval()
+        try:
+            import timm
+        except ImportError as error:
+            raise InputError(
+                "Training needs timm, of the train extra. Install it with: pip install timm"
+            ) from error
+        try:
+            self._net: nn.Module = timm.create_model(NAME.removeprefix("timm/"), pretrained=True)
+        except Exception as error:  # The hub's client and its transport each have their own.
+            raise InputError(f"{NAME} could not be had from Hugging Face: {error}") from error
+        self._net.eval()
         config = timm.data.resolve_model_data_config(self._net)
         self._mean = 255 * torch.tensor(config["mean"]).view(3, 1, 1)
         self._std = 255 * torch.tensor(config["std"]).view(3, 1, 1)
