@@ -85,6 +85,6 @@ def working_copy(photo: Photo) -> Photo:
     if height * width <= _WORKING_PIXELS:
         return photo
     shrink = math.sqrt(_WORKING_PIXELS / (height * width))
-    shape = [min(max(1, int(side * shrink)), _WORKING_PIXELS) for side in (width, height)]
-    small = Image.fromarray(photo.pixels).resize(shape, Image.Resampling.BOX)
+    width, height = (min(max(1, int(side * shrink)), _WORKING_PIXELS) for side in (width, height))
+    small = Image.fromarray(photo.pixels).resize((width, height), Image.Resampling.BOX)
     return Photo(np.asarray(small), photo.name)

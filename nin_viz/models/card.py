@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from nin_viz.images.inputs import Preprocessing
-from nin_viz.models.layers import GlobalAverage, Layer, Normalize
+from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, Normalize
 from nin_viz.records import Record
 
 
@@ -36,9 +36,12 @@ class Card(Record):
     labels: tuple[str, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
-    def _names_are_unique(self) -> Self:
+    def _parts_agree(self) -> Self:
         if len(set(self.names)) < len(self.names):
             raise ValueError("Two layers have the same name.")
+        outputs = [layer.outputs for layer in self.layers if isinstance(layer, Conv | Dense)]
+        if outputs and outputs[-1] != len(self.labels):
+            raise ValueError(f"There are {len(self.labels)} labels for {outputs[-1]} classes.")
         return self
 
     @cached_property

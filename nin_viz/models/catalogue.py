@@ -27,8 +27,12 @@ def cards() -> dict[str, Card]:
 
 def load_model(name: str | os.PathLike[str]) -> Network:
     """A network of your own, from a catalogue name or the path of a model folder."""
+    return folders.read_network(model_folder(name))
+
+
+def model_folder(name: str | os.PathLike[str]) -> Path:
     if isinstance(name, str) and name in cards():
-        return folders.read_network(_PRETRAINED / name)
+        return _PRETRAINED / name
     path = Path(name).expanduser()
     if path.name in (folders.CARD, folders.WEIGHTS):
         path = path.parent
@@ -36,7 +40,7 @@ def load_model(name: str | os.PathLike[str]) -> Network:
         raise InputError(
             f"{os.fspath(name)!r} is neither a model folder nor one of: {', '.join(cards())}."
         )
-    return folders.read_network(path)
+    return path
 
 
 def shared_model(name: str) -> Network:
@@ -45,6 +49,4 @@ def shared_model(name: str) -> Network:
         return _loaded(name)
 
 
-@cache
-def _loaded(name: str) -> Network:
-    return folders.read_network(_PRETRAINED / name)
+_loaded = cache(load_model)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nin_viz.images.inputs import Box
 from nin_viz.models.card import Card
-from nin_viz.models.layers import Dense, GlobalAverage, Windowed
+from nin_viz.models.layers import Conv, Dense, GlobalAverage, Windowed
 
 
 @dataclass(frozen=True)
@@ -48,3 +48,11 @@ def grids(card: Card) -> dict[str, Grid]:
             )
         found[layer.name] = grid
     return found
+
+
+def channel_counts(card: Card) -> dict[str, int]:
+    counts = {}
+    count = 3
+    for layer in card.layers:
+        counts[layer.name] = count = layer.outputs if isinstance(layer, Conv | Dense) else count
+    return counts

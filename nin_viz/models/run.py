@@ -1,7 +1,7 @@
 """One photo's pass through a network, with every layer's output."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import torch
@@ -9,7 +9,7 @@ from torch import Tensor
 
 from nin_viz.images.inputs import NetworkInput
 from nin_viz.models.settings import Norms, Settings
-from nin_viz.norms.lrn import LRN
+from nin_viz.norms.kinds import Norm
 from nin_viz.norms.strength import gain
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Run:
     def input_of(self, name: str) -> Tensor:
         return self.output(self.network.card.names.index(name) - 1)[0]
 
-    def norm_at(self, name: str) -> LRN:
+    def norm_at(self, name: str) -> Norm:
         return dict(self.settings.changed).get(name) or self.network.card.norm_layers[name].trained
 
     def output(self, index: int) -> Tensor:
@@ -90,15 +90,28 @@ class Run:
                 maps = self._outputs[index] = self._compute(index, self.output(index - 1))
         return maps
 
+    def replay(self, batch: Tensor, start: int = 0) -> Tensor:
+        """The logits of other maps, entering at the layer `start`, under this run's settings.
+
+        Differentiable. "Keep overall strength" stays at the factors that this photo gave.
+        """
+        self.output(len(self._outputs) - 1)
+        for name in self.network.card.names[start:]:
+            batch = self._layer(name)(batch)
+            if name in self.rescaling:
+                batch = batch * self.rescaling[name]
+        return batch.flatten(1)
+
+    def _layer(self, name: str) -> Callable[[Tensor], Tensor]:
+        is_norm = name in self.network.card.norm_layers
+        return self.norm_at(name) if is_norm else self.network.get_submodule(name)
+
     @torch.no_grad()
     def _compute(self, index: int, maps: Tensor) -> Tensor:
         card = self.network.card
         name = card.names[index]
-        if name not in card.norm_layers:
-            result: Tensor = self.network.get_submodule(name)(maps)
-            return result
-        result = self.norm_at(name)(maps)
-        if self.settings.keep_strength:
+        result = self._layer(name)(maps)
+        if self.settings.keep_strength and name in card.norm_layers:
             self.rescaling[name] = gain(result, self.as_trained.output(index))
             result.mul_(self.rescaling[name])
         return result

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from nin_viz.errors import InputError
 from nin_viz.models.card import Card
-from nin_viz.norms.lrn import LRN
+from nin_viz.norms.kinds import Norm
 
-Norms = LRN | Mapping[str, LRN] | None
+Norms = Norm | Mapping[str, Norm] | None
 
 
 @dataclass(frozen=True)
 class Settings:
     """Equal settings give equal results, however they were written. The default is as trained."""
 
-    changed: tuple[tuple[str, LRN], ...] = ()
+    changed: tuple[tuple[str, Norm], ...] = ()
     keep_strength: bool = False
 
     @classmethod
@@ -30,7 +30,7 @@ class Settings:
                     f"{card.title} has no normalization layer named {name!r}. "
                     f"It has: {', '.join(places) or 'none'}."
                 )
-            if not isinstance(value, LRN):
+            if not isinstance(value, Norm):
                 raise InputError(f"norm must be a normalization such as LRN(), not {value!r}.")
         changed = tuple(
             (name, wanted[name])

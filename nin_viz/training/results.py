@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-from nin_viz.locations import bundled
 from nin_viz.models import catalogue, folders
 from nin_viz.models.card import Accuracy
 from nin_viz.training.evaluation import Evaluation, Share
@@ -37,8 +36,7 @@ def record(model: str, evaluation: Evaluation, data: str) -> Path:
     score = next(score for score in evaluation.scores if not score.variant.changes)
     top1, top5 = round(score.top1.value, 4), round(score.top5.value, 4)
     accuracy = Accuracy(top1=top1, top5=top5, images=evaluation.images, data=data)
-    path = bundled("pretrained") / model if model in catalogue.cards() else Path(model).expanduser()
-    folder = path if path.is_dir() else path.parent
+    folder = catalogue.model_folder(model)
     folders.write_card(folder, folders.read_card(folder).model_copy(update={"accuracy": accuracy}))
     return folder / folders.CARD
 

@@ -1,0 +1,1 @@
+"""Arrays to pictures, markup, figures and files."""

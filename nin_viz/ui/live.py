@@ -1,0 +1,58 @@
+"""The components that put live views and their controls on a page."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from nin_viz.errors import InputError
+from nin_viz.live.views.base import View
+from nin_viz.render.markup import Content, joined
+from nin_viz.scene import Scene
+from nin_viz.ui import session
+from nin_viz.ui.addresses import live_root
+
+_LOADER = (Path(__file__).with_name("static") / "loader.js").read_text(encoding="utf-8")
+_COMPONENT = st.components.v2.component("nin_viz_live", js=_LOADER, isolate_styles=False)
+
+
+def connect() -> None:
+    """Give the browser the scene, and take back its edits when a drag ends."""
+    data = {
+        "scene": session.scene().model_dump(mode="json"),
+        "token": session.visitor().token,
+        "applied": st.session_state.get("applied_edit", 0),
+    }
+    _COMPONENT(key="connection", data=_with_root(data), on_report_change=_apply_edits)
+
+
+def view(shown: View, key: str | None = None) -> None:
+    request = shown.model_dump(mode="json")
+    key = key or request["kind"] + ("" if shown.panel is None else f"-{shown.panel}")
+    _COMPONENT(key=key, data=_with_root({"view": request, "stream": shown.stream}))
+
+
+def controls(key: str, *content: Content) -> None:
+    """Markup whose `data-bind` inputs and `data-set` buttons edit the scene at once."""
+    _COMPONENT(key=key, data=_with_root({"markup": str(joined(content))}))
+
+
+def _with_root(data: dict[str, Any]) -> dict[str, Any]:
+    return data | {"root": live_root()}
+
+
+def _apply_edits() -> None:
+    """The browser repeats its edits until it sees them applied, so each has a number."""
+    for number, path, value in (st.session_state.connection.get("report") or {}).get("edits", ()):
+        if number > st.session_state.get("applied_edit", 0):
+            st.session_state.applied_edit = number
+            # A widget may have removed the panel or the class in the meantime.
+            with suppress(InputError, LookupError):
+                session.show(_edited(session.scene(), path, value))
+
+
+def _edited(scene: Scene, path: list[Any], value: Any) -> Scene:
+    if path[0] == "panels":
+        return scene.with_panel(path[1], **{path[2]: value})
+    return scene.changed(**{path[0]: value})

@@ -1,0 +1,26 @@
+"""What every page has: the style, the navigation bar, the notices and the live connection."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from nin_viz.locations import bundled
+from nin_viz.ui import live, session
+from nin_viz.ui.pages import explore
+from nin_viz.ui.widgets import show_notices
+
+_STYLE = "".join(
+    sheet.read_text(encoding="utf-8")
+    for sheet in sorted(Path(__file__).with_name("styles").glob("*.css"))
+)
+
+
+def show_page() -> None:
+    st.set_page_config("nin-viz", str(bundled("assets") / "favicon.png"), layout="wide")
+    session.start()
+    page = st.navigation([st.Page(explore.show, title="Explore", default=True)], position="top")
+    st.html(f"<style>{_STYLE}</style>")
+    session.write_link()
+    live.connect()
+    show_notices()
+    page.run()

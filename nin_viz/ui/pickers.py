@@ -1,0 +1,73 @@
+"""Choosing the model, the photo, the layer and the class."""
+
+import streamlit as st
+
+from nin_viz.images.samples import samples
+from nin_viz.models.card import Card
+from nin_viz.models.catalogue import cards
+from nin_viz.models.geometry import channel_counts
+from nin_viz.ui import session
+from nin_viz.ui.widgets import bound, note
+
+
+def model_picker() -> None:
+    st.selectbox(
+        "Model",
+        list(cards()),
+        format_func=lambda name: cards()[name].title,
+        **bound("model", session.scene().model),
+    )
+
+
+def model_note() -> None:
+    card = session.scene().card
+    note(_accuracy(card), " ", card.origin)
+
+
+def photo_picker() -> None:
+    uploads = session.visitor().uploads
+    titles = {name: sample.title for name, sample in samples().items()}
+    # Numbered, because two files may have one name.
+    titles |= {key: f"{key.split('-')[1]}. {each.photo.name}" for key, each in uploads.items()}
+    st.selectbox(
+        "Photo",
+        list(titles),
+        format_func=titles.__getitem__,
+        **bound("photo", session.scene().photo),
+    )
+
+
+def photo_credit() -> None:
+    sample = samples().get(session.scene().photo)
+    note(f"Photo: {sample.credit}" if sample else "Your photo stays in memory, seen only by you.")
+
+
+def layer_picker() -> None:
+    scene = session.scene()
+    counts = channel_counts(scene.card)
+    st.selectbox(
+        "Layer",
+        scene.card.names,
+        format_func=lambda name: f"{name} · {counts[name]} channels",
+        width=250,
+        **bound("layer", scene.shown_layer),
+    )
+
+
+def class_picker() -> None:
+    labels = session.scene().card.labels
+    st.selectbox(
+        "Class",
+        range(len(labels)),
+        format_func=labels.__getitem__,
+        filter_mode="contains",
+        **bound("target", session.stage().target),
+    )
+
+
+def _accuracy(card: Card) -> str:
+    measured = card.accuracy
+    if measured is None:
+        return "Its accuracy has not been measured."
+    scores = f"{measured.top1:.1%} top-1, {measured.top5:.1%} top-5"
+    return f"{scores} on {measured.images:,} {measured.data}."

@@ -1,0 +1,93 @@
+"""The app's parts outside the page script: its routes, its start-up and its housekeeping."""
+
+import asyncio
+import gc
+import time
+import tomllib
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+import torch
+from starlette.formparsers import MultiPartParser
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
+
+from nin_viz.analysis.stage import Stage
+from nin_viz.images.decode import MAX_BYTES
+from nin_viz.images.samples import load_sample
+from nin_viz.live.socket import serve_stream
+from nin_viz.live.visitors import VISITORS
+from nin_viz.locations import bundled
+from nin_viz.scene import Scene
+from nin_viz.ui.addresses import live_root
+
+_HOUSEKEEPING_SECONDS = 5
+
+
+def page() -> None:
+    # Components can be declared only once Streamlit's runtime exists.
+    from nin_viz.ui.navigation import show_page
+
+    show_page()
+
+
+def routes() -> list[BaseRoute]:
+    return [
+        WebSocketRoute(
+            f"{live_root()}/socket", partial(serve_stream, host_is_allowed=is_host_allowed)
+        ),
+        Mount(f"{live_root()}/static", _Revalidated(directory=Path(__file__).with_name("static"))),
+    ]
+
+
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    # The streams run side by side, and each is quickest on a core of its own.
+    torch.set_num_threads(1)
+    # Starlette would write uploads over 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    gc.freeze()  # later collections need not walk torch's own objects
+    housekeeping = asyncio.create_task(_keep_house())
+    yield
+    housekeeping.cancel()
+
+
+def serve() -> None:
+    """Start the app from anywhere, with the settings that a checkout has beside `app.py`."""
+    settings = tomllib.loads((bundled(".streamlit") / "config.toml").read_text(encoding="utf-8"))
+    st.App(page, routes=routes(), lifespan=lifespan).run(config=dict(_dotted(settings)))
+
+
+async def _keep_house() -> None:
+    await asyncio.to_thread(_prepare_first_screen)
+    while True:
+        await asyncio.sleep(_HOUSEKEEPING_SECONDS)
+        await asyncio.to_thread(VISITORS.forget_departed, time.monotonic())
+
+
+def _prepare_first_screen() -> None:
+    scene = Scene()
+    Stage(scene, load_sample(scene.photo)).as_trained.logits.argmax()
+
+
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+class _Revalidated(StaticFiles):
+    """Without this, a browser may keep running the scripts of an earlier version."""
+
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers["Cache-Control"] = "no-cache"
+        return response

@@ -1,0 +1,80 @@
+"""This visitor and their scene, which outlives page switches and is mirrored in the URL."""
+
+import time
+from typing import Any
+
+import streamlit as st
+
+from nin_viz import links
+from nin_viz.analysis.stage import Stage
+from nin_viz.live.visitors import VISITORS, Visitor
+from nin_viz.scene import DEFAULT_PHOTO, Scene
+
+_ASK_FOR_PHOTO = (
+    "These settings were made on an uploaded photo, which a link never holds. "
+    "Upload it to see the same picture; until then they apply to a sample."
+)
+
+
+def _mark_departure(visitor: Visitor) -> None:
+    visitor.left_at = time.monotonic()
+
+
+# Streamlit releases this when the connection drops, and runs it again if it comes back.
+@st.cache_resource(scope="session", on_release=_mark_departure, show_spinner=False)
+def visitor() -> Visitor:
+    found = VISITORS.arrive(st.session_state.get("token"))
+    st.session_state.token = found.token
+    return found
+
+
+def start() -> None:
+    if "scene" not in st.session_state:
+        query = {key: value for key, value in st.query_params.items() if not key.startswith("utm_")}
+        st.session_state.scene, problems = links.from_query(query)
+        st.session_state.notices = [f"In this link, {problem}" for problem in problems]
+    if not visitor().has(scene().photo):
+        # Not through `changed`, which would forget the link's channels and scales.
+        st.session_state.scene = scene().model_copy(update={"photo": DEFAULT_PHOTO})
+        st.session_state.awaits_photo = True
+        notify(_ASK_FOR_PHOTO)
+
+
+def scene() -> Scene:
+    current: Scene = st.session_state.scene
+    return current
+
+
+def stage() -> Stage:
+    return visitor().stage(scene())
+
+
+def show(new: Scene) -> None:
+    st.session_state.scene = new
+
+
+def change(**changes: Any) -> None:
+    show(scene().changed(**changes))
+
+
+def show_upload(photo: str) -> None:
+    """The photo that a link asked for gets all of the link's scene. Others start afresh."""
+    if st.session_state.pop("awaits_photo", False):
+        show(scene().model_copy(update={"photo": photo}))
+    else:
+        change(photo=photo)
+
+
+def notices() -> list[str]:
+    current: list[str] = st.session_state.notices
+    return current
+
+
+def notify(text: str) -> None:
+    notices().append(text)
+
+
+def write_link() -> None:
+    query = links.to_query(scene())
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)

@@ -1,0 +1,78 @@
+// The scene as the visitor sees it: Streamlit's, with the edits that it has not applied yet.
+
+const ASK_EVERY_MS = 1500;
+const listeners = new Set();
+let confirmed = null;
+let edits = [];
+let sendEdits = () => {};
+let lastAsked = 0;
+// From the clock, so that numbers keep rising if the page outlives its server session.
+let lastNumber = Date.now();
+
+export const store = {
+  scene: null,
+  token: null,
+  held: null, // during a drag, the panels as they were at its start
+  hover: null, // [channel, row, column]
+};
+
+export function subscribe(listener) {
+  listeners.add(listener);
+}
+
+function publish() {
+  store.scene = structuredClone(confirmed);
+  for (const [, path, value] of edits) {
+    const parent = valueAt(path.slice(0, -1));
+    if (parent) parent[path.at(-1)] = value;
+  }
+  listeners.forEach((listener) => listener());
+}
+
+export function valueAt(path) {
+  return path.reduce((value, key) => value?.[key], store.scene);
+}
+
+export function confirm({ scene, token, applied }, send) {
+  const isNewSession = store.token !== token;
+  confirmed = scene;
+  store.token = token;
+  edits = edits.filter(([number]) => number > applied);
+  sendEdits = send;
+  publish();
+  if (isNewSession) commit();
+}
+
+// Streamlit reconnects without running the script, and only a run renews the token.
+export function askForRun() {
+  if (Date.now() - lastAsked < ASK_EVERY_MS) return;
+  lastAsked = Date.now();
+  sendEdits(edits);
+}
+
+export function edit(path, value) {
+  edits = edits.filter(([, other]) => String(other) !== String(path));
+  edits.push([++lastNumber, path, value]);
+  publish();
+}
+
+export function commit() {
+  if (edits.length) sendEdits(edits);
+}
+
+export function hold() {
+  store.held = store.scene.panels;
+}
+
+export function release() {
+  if (!store.held) return;
+  store.held = null;
+  publish();
+  commit();
+}
+
+export function hover(cell) {
+  if (String(cell) === String(store.hover)) return;
+  store.hover = cell;
+  listeners.forEach((listener) => listener());
+}

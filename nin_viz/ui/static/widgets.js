@@ -1,0 +1,79 @@
+// Each component on the page: the connection, a live view, or a set of controls.
+
+import { paintAll } from "./canvases.js";
+import { listen, showValues } from "./inputs.js";
+import { morph } from "./morph.js";
+import { confirm, store, subscribe } from "./store.js";
+import { narrow, Stream } from "./streams.js";
+
+const widgets = new Map();
+const streams = new Map();
+
+class Widget {
+  element = document.createElement("div");
+  #markup = null;
+  #pictures = new Map();
+
+  constructor(parent) {
+    this.element.className = "live";
+    parent.append(this.element);
+    listen(this.element);
+  }
+
+  request() {
+    return this.view.kind === "hover" ? { ...this.view, cell: store.hover } : this.view;
+  }
+
+  show(markup, pictures = this.#pictures) {
+    if (markup !== this.#markup) morph(this.element, markup);
+    this.#markup = markup;
+    this.#pictures = pictures;
+    paintAll(this.element, pictures);
+  }
+
+  // Only the marks can change here: anything else arrives as a frame.
+  refresh() {
+    if (this.view) paintAll(this.element, this.#pictures);
+    else if (store.scene) showValues(this.element);
+  }
+
+  fail(message) {
+    this.show('<p class="notice"></p>');
+    this.element.firstChild.textContent = message;
+  }
+
+  setBusy(busy) {
+    if (this.element.ariaBusy !== String(busy)) this.element.ariaBusy = busy;
+  }
+}
+
+function refresh() {
+  streams.forEach((stream) => stream.sync());
+  widgets.forEach((widget) => widget.refresh());
+}
+
+subscribe(refresh);
+narrow.addEventListener("change", refresh);
+
+export function update({ parentElement, data, setStateValue }) {
+  // The time makes each message differ, so that it always starts a run.
+  const send = (edits) => setStateValue("report", { edits, at: Date.now() });
+  if (data.scene) return confirm(data, send);
+  if (!widgets.has(parentElement)) widgets.set(parentElement, new Widget(parentElement));
+  const widget = widgets.get(parentElement);
+  if (data.view) {
+    if (!streams.has(data.stream)) streams.set(data.stream, new Stream());
+    widget.view = data.view;
+    streams.get(data.stream).add(widget);
+  } else {
+    widget.show(data.markup);
+  }
+  refresh();
+}
+
+export function remove(parentElement) {
+  const widget = widgets.get(parentElement);
+  widget?.element.remove();
+  streams.forEach((stream) => stream.widgets.delete(widget));
+  widgets.delete(parentElement);
+}
