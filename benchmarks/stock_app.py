@@ -1,0 +1,37 @@
+"""Explore's view the stock way: `st.slider` and `st.plotly_chart`, on the same cached runs."""
+
+import plotly.express as px
+import streamlit as st
+import torch
+
+from nin_viz import LRN
+from nin_viz.analysis.feature_maps import Pair, scale_ends, shown_channels
+from nin_viz.analysis.heatmaps import heatmap
+from nin_viz.analysis.stage import Stage
+from nin_viz.images.samples import load_sample
+from nin_viz.scene import Scene
+
+torch.set_num_threads(1)
+st.set_page_config(layout="wide")
+power = st.sidebar.slider("alpha", -7.0, 0.0, -4.0, 0.02)
+scene = Scene().with_panel(1, norm=LRN(alpha=10**power))
+stage = Stage(scene, load_sample(scene.photo))
+run = stage.run()
+
+
+def plot(figure, key, height):
+    st.plotly_chart(figure.update_layout(height=height, margin={"t": 0, "b": 0}), key=key)
+
+
+def strip(row):
+    return torch.cat(list(pair.row(row, shown_channels(stage))), 1)
+
+
+pair = Pair.at(run, "norm1")
+top, change = scale_ends(stage)
+both = torch.cat([strip("before"), strip("after")])
+plot(px.imshow(both.numpy(), zmin=0, zmax=top), "maps", 220)
+plot(px.imshow(strip("change").numpy(), zmin=-change, zmax=change), "change", 110)
+plot(px.imshow(heatmap(run, stage.target).values.numpy()), "heatmap", 200)
+for chance, index in zip(*run.probabilities.topk(5), strict=True):
+    st.sidebar.text(f"{scene.card.labels[index]} {chance:.1%}")

@@ -1,0 +1,31 @@
+import pytest
+import torch
+from hypothesis import settings
+
+from nin_viz.images.samples import load_sample
+from nin_viz.models.catalogue import cards, shared_model
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+# The browser tests' server and browser need the other cores.
+torch.set_num_threads(1)
+
+
+@pytest.fixture(params=list(cards()))
+def model_name(request):
+    return request.param
+
+
+@pytest.fixture
+def model(model_name):
+    return shared_model(model_name)
+
+
+@pytest.fixture
+def nin():
+    return shared_model("nin-imagenet")
+
+
+@pytest.fixture
+def photo():
+    return load_sample("macaw")
