@@ -68,8 +68,9 @@ def measure():
 
 PAGES = (
     ("Explore, NIN", "", 0),
-    ("Explore, NIN, all 96 channels", "?grid=after", 0),
+    ("Explore, NIN, all 96 channels", "?all_channels=1", 0),
     ("Explore, AlexNet", "?model=alexnet-imagenet", 0),
+    ("Compare, one of four panels", "compare?panels=4&C.k=4&D.n=9", 1),
 )
 
 

@@ -5,8 +5,9 @@ import streamlit as st
 import torch
 
 from nin_viz import LRN
-from nin_viz.analysis.feature_maps import Pair, scale_ends, shown_channels
+from nin_viz.analysis.feature_maps import scale_ends, shown_channels
 from nin_viz.analysis.heatmaps import heatmap
+from nin_viz.analysis.pairs import pair_at
 from nin_viz.analysis.stage import Stage
 from nin_viz.images.samples import load_sample
 from nin_viz.scene import Scene
@@ -27,7 +28,7 @@ def strip(row):
     return torch.cat(list(pair.row(row, shown_channels(stage))), 1)
 
 
-pair = Pair.at(run, "norm1")
+pair = pair_at(run, "norm1")
 top, change = scale_ends(stage)
 both = torch.cat([strip("before"), strip("after")])
 plot(px.imshow(both.numpy(), zmin=0, zmax=top), "maps", 220)

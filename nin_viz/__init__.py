@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from nin_viz.errors import InputError as InputError
     from nin_viz.images.decode import load_image as load_image
+    from nin_viz.images.edits import Edits as Edits
+    from nin_viz.images.samples import load_sample as load_sample
     from nin_viz.models.catalogue import load_model as load_model
+    from nin_viz.norms.batch import BatchNorm as BatchNorm
+    from nin_viz.norms.group import GroupNorm as GroupNorm
+    from nin_viz.norms.local_context import LocalContextNorm as LocalContextNorm
+    from nin_viz.norms.local_contrast import LocalContrastNorm as LocalContrastNorm
     from nin_viz.norms.lrn import LRN as LRN
+    from nin_viz.norms.within_channel import WithinChannelLRN as WithinChannelLRN
 
 # Imported on first use, so that `nin-viz --help` does not wait for torch.
 _MODULES = {
@@ -15,6 +22,13 @@ _MODULES = {
     "LRN": "norms.lrn",
     "load_image": "images.decode",
     "load_model": "models.catalogue",
+    "Edits": "images.edits",
+    "load_sample": "images.samples",
+    "BatchNorm": "norms.batch",
+    "GroupNorm": "norms.group",
+    "LocalContextNorm": "norms.local_context",
+    "LocalContrastNorm": "norms.local_contrast",
+    "WithinChannelLRN": "norms.within_channel",
 }
 __all__ = list(_MODULES)
 

@@ -1,17 +1,18 @@
 """A scene as a link's query, and back. Defaults are left out."""
 
-import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
 from nin_viz.errors import InputError
-from nin_viz.norms.kinds import KINDS
+from nin_viz.images.edits import Edits
+from nin_viz.norms.kinds import KINDS, as_fields, parameter_values
 from nin_viz.scene import PANEL_LETTERS, Panel, Scene
 
 _AS_TRAINED = "trained"
 _RENAMED = {"target": "class"}
 # In the order in which to apply them: a field may only be valid given those before it.
-_FIELDS = {_RENAMED.get(name, name): name for name in Scene.model_fields}
+_ORDER = sorted(Scene.model_fields, key=Edits.model_fields.__contains__)
+_FIELDS = {_RENAMED.get(name, name): name for name in _ORDER}
 _PARAMETERS = dict.fromkeys(each.name for kind in KINDS.values() for each in kind.parameters)
 _PANEL_KEYS = (*Panel.model_fields, *_PARAMETERS)
 _LONGEST_QUOTE = 40
@@ -44,7 +45,7 @@ def from_query(query: Mapping[str, str]) -> tuple[Scene, list[str]]:
         if (text := unread.pop(key, None)) is None:
             return
         try:
-            scene = _apply(scene, field, text.strip(), panel)
+            scene = _apply(scene, field, text if field == "name" else text.strip(), panel)
         except InputError as error:
             problems.append(f"{_quoted(key, text)} was ignored. {_shortened(str(error), 200)}")
 
@@ -68,9 +69,9 @@ def _panel_changes(panel: Panel, unset: Panel) -> dict[str, Any]:
         return changes
     if panel.norm is None:
         return changes | {"norm": _AS_TRAINED}
-    parameters = dataclasses.asdict(changes.pop("norm"))
-    kind = parameters.pop("kind")
-    return changes | ({} if kind == "lrn" else {"norm": kind}) | parameters
+    del changes["norm"]
+    kind = {} if panel.norm.kind == "lrn" else {"norm": panel.norm.kind}
+    return changes | kind | parameter_values(panel.norm)
 
 
 def _apply(scene: Scene, field: str, text: str, panel: int | None) -> Scene:
@@ -91,7 +92,7 @@ def _apply(scene: Scene, field: str, text: str, panel: int | None) -> Scene:
     if parameter is None:
         raise InputError(f"{kind.title} has no {field}.")
     try:
-        return scene.with_panel(panel, norm=dataclasses.asdict(norm) | {field: text})
+        return scene.with_panel(panel, norm=as_fields(norm) | {field: text})
     except InputError:
         raise InputError(parameter.rule) from None
 

@@ -6,66 +6,99 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, ValidationError, model_validator
 
 from nin_viz.errors import InputError
+from nin_viz.images.edits import Edits
 from nin_viz.images.samples import samples
 from nin_viz.models.card import Card
 from nin_viz.models.catalogue import DEFAULT_MODEL, cards
 from nin_viz.models.geometry import channel_counts
 from nin_viz.models.settings import Settings
-from nin_viz.norms.kinds import Norm, require_offered
+from nin_viz.norms.kinds import KINDS, Norm, require_offered
 from nin_viz.norms.lrn import OFF
+from nin_viz.norms.presets import PRESETS
 from nin_viz.records import Record, first_problem
 
 DEFAULT_PHOTO = "red-panda"
 PANEL_LETTERS = "ABCD"
+LONGEST_NAME = 40
 UPLOAD_NAME = re.compile(r"upload-\d{1,6}")
 
 ScaleEnd = Annotated[float, Field(ge=1e-30, le=1e30)]
 Row = Literal["before", "after", "change"]
+Cell = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]  # channel, row, column
 
+_OF_THE_MAPS = ("channel", "maps_scale", "change_scale", "cell", "inspect")
 # What no longer applies once the field on the left has changed.
 _DEPENDENTS = {
-    "model": ("layer", "channel", "maps_scale", "change_scale", "target"),
-    "photo": ("channel", "maps_scale", "change_scale", "target"),
-    "layer": ("channel", "maps_scale", "change_scale"),
+    "model": (*_OF_THE_MAPS, "layer", "target"),
+    "photo": (*_OF_THE_MAPS, "target", *Edits.model_fields),
+    "layer": _OF_THE_MAPS,
+    "by_change": ("channel",),
 }
 
 
 class Panel(Record):
     """One way to normalize. Without `norm`, the network runs as it was trained."""
 
-    norm: Norm | None = None
+    norm: Annotated[Norm, Field(discriminator="kind")] | None = None
+    only: str | None = None  # one layer, in place of all
     keep_strength: bool = False
+    name: str = Field(default="", max_length=LONGEST_NAME)
+    preset: str | None = None  # tells apart presets that have the same values
 
     @model_validator(mode="after")
-    def _within_limits(self) -> Self:
+    def _is_offered(self) -> Self:
         if self.norm:
             require_offered(self.norm)
+        if self.preset is not None and self.preset not in PRESETS:
+            raise ValueError(f"The presets are {', '.join(PRESETS)}.")
         return self
 
+    @property
+    def matching_preset(self) -> str | None:
+        matches = [name for name, preset in PRESETS.items() if preset.norm == self.norm]
+        return self.preset if self.preset in matches else next(iter(matches), None)
+
+    @property
+    def title(self) -> str:
+        if preset := self.matching_preset:
+            return self.name or PRESETS[preset].title
+        return self.name or KINDS[self.norm.kind if self.norm else "lrn"].title
+
     def settings(self, card: Card) -> Settings:
-        return Settings.of(card, self.norm, self.keep_strength)
+        norm = {self.only: self.norm} if self.only and self.norm else self.norm
+        return Settings.of(card, norm, self.keep_strength)
 
     def shown_norm(self, card: Card) -> Norm:
         """What this panel's sliders stand at."""
-        return self.norm or next((layer.trained for layer in card.norm_layers.values()), OFF)
+        trained = [
+            each.trained for name, each in card.norm_layers.items() if self.only in (None, name)
+        ]
+        return self.norm or next(iter(trained), OFF)
 
 
-class Scene(Record):
+class Scene(Edits):
     """A field left as None is chosen from the as-trained run, so it holds still in a drag."""
 
     model: str = DEFAULT_MODEL
     photo: str = DEFAULT_PHOTO
     layer: str | None = None
-    channel: NonNegativeInt | None = None  # the first of those shown
-    grid: Row | None = None  # all channels of one row, in place of a few of all three
+    by_change: bool = False  # the order of the channels
+    channel: NonNegativeInt | None = None  # the first of those shown, counted in that order
+    all_channels: bool = False
+    row: Row = "after"  # where there is room for only one
     maps_scale: ScaleEnd | None = None
     change_scale: ScaleEnd | None = None
+    zoom: int = Field(default=1, ge=1, le=8)  # around `cell`
+    cell: Cell | None = None
+    inspect: bool = False
     target: NonNegativeInt | None = None  # the class of the heatmap
     opacity: float = Field(default=0.75, ge=0, le=1)
+    own_heat_scale: bool = False  # for each panel, in place of one for all
     panels: tuple[Panel, ...] = Field(
         default=(Panel(norm=OFF), Panel()), min_length=2, max_length=len(PANEL_LETTERS)
     )
     active: NonNegativeInt = 1  # the panel that pages with one set of sliders show
+    difference: tuple[NonNegativeInt, NonNegativeInt] = (1, 0)  # the first minus the second
 
     @property
     def card(self) -> Card:
@@ -74,6 +107,13 @@ class Scene(Record):
     @property
     def shown_layer(self) -> str:
         return self.layer or next(iter(self.card.norm_layers), self.card.names[0])
+
+    @property
+    def edits(self) -> Edits:
+        return Edits(**{name: getattr(self, name) for name in Edits.model_fields})
+
+    def panel_title(self, index: int) -> str:
+        return f"{PANEL_LETTERS[index]} · {self.panels[index].title}"
 
     def changed(self, **changes: Any) -> "Scene":
         """A checked copy. Choices that depended on a changed field go back to their defaults."""
@@ -91,6 +131,17 @@ class Scene(Record):
         panels[index] = dict(self.panels[index]) | changes
         return self.changed(panels=panels)
 
+    def without_panel(self, index: int) -> "Scene":
+        def moved(other: int) -> int:
+            return max(0, other - (other >= index))
+
+        first, second = map(moved, self.difference)
+        return self.changed(
+            panels=self.panels[:index] + self.panels[index + 1 :],
+            active=moved(self.active),
+            difference=(1, 0) if first == second else (first, second),
+        )
+
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
         if self.model not in cards():
@@ -100,12 +151,15 @@ class Scene(Record):
         card = self.card
         if self.shown_layer not in card.names:
             raise ValueError(f"{card.title} has no such layer.")
-        _require_below(self.channel, channel_counts(card)[self.shown_layer], "channels")
-        _require_below(self.target, len(card.labels), "classes")
-        _require_below(self.active, len(self.panels), "panels")
+        if any(panel.only not in (None, *card.norm_layers) for panel in self.panels):
+            raise ValueError(f"{card.title} normalizes at {', '.join(card.norm_layers)}.")
+        channels = channel_counts(card)[self.shown_layer]
+        _require_below(channels, "channels", self.channel, self.cell[0] if self.cell else None)
+        _require_below(len(card.labels), "classes", self.target)
+        _require_below(len(self.panels), "panels", self.active, *self.difference)
         return self
 
 
-def _require_below(index: int | None, count: int, things: str) -> None:
-    if index is not None and index >= count:
+def _require_below(count: int, things: str, *indices: int | None) -> None:
+    if any(index is not None and index >= count for index in indices):
         raise ValueError(f"The {things} are numbered from 0 to {count - 1}.")

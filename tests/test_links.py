@@ -2,21 +2,36 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nin_viz import LRN
+from nin_viz import LRN, LocalContrastNorm
 from nin_viz.links import from_query, to_query
+from nin_viz.norms.kinds import KINDS
 from nin_viz.scene import Panel, Scene
 
 NORMS = st.builds(
     LRN, st.floats(0, 10), st.floats(0, 2), st.floats(0.001, 100), st.sampled_from([1, 5, 99])
+) | st.sampled_from(
+    [LocalContrastNorm(across_channels=False), *(kind.build() for kind in KINDS.values())]
 )
-PANELS = st.builds(Panel, norm=st.none() | NORMS, keep_strength=st.booleans())
+PANELS = st.builds(
+    Panel,
+    norm=st.none() | NORMS,
+    keep_strength=st.booleans(),
+    name=st.text(max_size=9),
+    only=st.sampled_from([None, "norm2"]),
+    preset=st.sampled_from([None, "zfnet"]),
+)
 SCENES = st.builds(
     Scene,
     model=st.sampled_from(["nin-imagenet", "alexnet-imagenet"]),
     photo=st.sampled_from(["koala", "upload-3"]),
     layer=st.sampled_from([None, "norm2", "conv3"]),
     channel=st.none() | st.integers(0, 95),
-    grid=st.sampled_from([None, "change"]),
+    all_channels=st.booleans(),
+    by_change=st.booleans(),
+    contrast=st.floats(0, 2),
+    cell=st.sampled_from([None, (3, 4, 5)]),
+    inspect=st.booleans(),
+    difference=st.sampled_from([(0, 1), (1, 0)]),
     maps_scale=st.none() | st.floats(1e-9, 1e9),
     target=st.none() | st.integers(0, 999),
     opacity=st.floats(0, 1),
@@ -68,3 +83,10 @@ def test_any_edit_gives_a_valid_scene(scene, data):
 def test_a_new_photo_forgets_the_class_but_keeps_the_settings():
     scene = Scene(target=3, layer="norm2").with_panel(1, norm=LRN(k=6))
     assert scene.changed(photo="koala") == Scene(photo="koala", layer="norm2", panels=scene.panels)
+
+
+def test_removing_a_panel_keeps_the_others_chosen():
+    a, b, c, d = (Panel(name=name) for name in "abcd")
+    scene = Scene(panels=(a, b, c, d), active=2, difference=(3, 2))
+    assert scene.without_panel(0) == Scene(panels=(b, c, d), active=1, difference=(2, 1))
+    assert scene.without_panel(3) == Scene(panels=(a, b, c), active=2)

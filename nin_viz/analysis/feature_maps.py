@@ -1,17 +1,15 @@
-"""A layer's maps before and after a change, and which of them to show on what scale."""
+"""Which of a layer's maps to show, which part of them, and on what scale."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import torch
 from torch import Tensor
 
+from nin_viz.analysis.pairs import pair_at
 from nin_viz.analysis.runs import per_run
 from nin_viz.analysis.stage import Stage
 from nin_viz.models.run import Run
-from nin_viz.norms.strength import gain, rms
-from nin_viz.scene import Row
+from nin_viz.scene import Cell
 
 FEW_CHANNELS = 8
 _SCALE_PERCENTILE = 0.985
@@ -20,63 +18,46 @@ _MOST_SAMPLES = 50_000
 _CHANGE_SHARE = 0.5
 
 
-@dataclass(frozen=True)
-class Pair:
-    """Two versions of one layer's maps, (C, H, W)."""
-
-    before: Tensor
-    after: Tensor
-
-    @classmethod
-    def at(cls, run: Run, layer: str) -> "Pair":
-        """A normalization's input and output. For other layers, as trained and as now."""
-        is_norm = layer in run.network.card.norm_layers
-        before = run.input_of(layer) if is_norm else run.as_trained.activations[layer]
-        return cls(before, run.activations[layer])
-
-    @cached_property
-    def gain(self) -> float:
-        return gain(self.before, self.after)
-
-    @cached_property
-    def signed(self) -> bool:
-        return bool(self.before.amin() < 0 or self.after.amin() < 0)
-
-    def row(self, row: Row, channels: Sequence[int]) -> Tensor:
-        """`change` is what remains of after − before once the overall gain is divided out."""
-        if row == "change":
-            after = self.row("after", channels).double() / (self.gain or 1.0)
-            return after.sub_(self.row("before", channels)).float()
-        maps = self.before if row == "before" else self.after
-        if isinstance(channels, range):
-            return maps[channels.start : channels.stop]
-        return maps[list(channels)]
-
-    @property
-    def pattern_change(self) -> float:
-        """The share of `after` that no rescaling of `before` explains."""
-        before, after = self.before.double().flatten(), self.after.double().flatten()
-        if not (after.any() and before.any()):
-            return float(after.any() or before.any())
-        return rms(after - before * (before @ after) / (before @ before)) / rms(after)
+def shown_channels(stage: Stage, count: int = FEW_CHANNELS) -> Sequence[int]:
+    order = _channel_order(stage)
+    if stage.scene.all_channels:
+        return order
+    first = first_place(stage, count)
+    return order[first : first + count]
 
 
-def shown_channels(stage: Stage, count: int = FEW_CHANNELS) -> range:
+def first_place(stage: Stage, count: int) -> int:
+    """Where in the channels' order the `count` shown ones start."""
     scene = stage.scene
-    total = len(stage.as_trained.activations[scene.shown_layer])
-    if scene.grid:
-        return range(total)
-    first = (
-        _liveliest(stage.as_trained, scene.shown_layer) if scene.channel is None else scene.channel
-    )
-    first = max(0, min(first, total - count))
-    return range(first, min(first + count, total))
+    first = scene.channel
+    if first is None:
+        first = 0 if scene.by_change else _liveliest(stage.original, scene.shown_layer)
+    return max(0, min(first, _shape(stage)[0] - count))
+
+
+def chosen_cell(stage: Stage) -> Cell:
+    """The clicked cell, or else the middle of the first map. It always lies within the maps."""
+    _, height, width = _shape(stage)
+    channel, row, column = stage.scene.cell or (shown_channels(stage)[0], height // 2, width // 2)
+    return channel, min(row, height - 1), min(column, width - 1)
+
+
+def zoomed_part(stage: Stage) -> tuple[slice, slice]:
+    """The rows and columns in view."""
+
+    def around(centre: int, length: int) -> slice:
+        shown = max(1, round(length / stage.scene.zoom))
+        start = min(max(0, centre - shown // 2), length - shown)
+        return slice(start, start + shown)
+
+    (_, row, column), (_, height, width) = chosen_cell(stage), _shape(stage)
+    return around(row, height), around(column, width)
 
 
 def scale_ends(stage: Stage) -> tuple[float, float]:
     """Where the maps' scale and the change's scale end. No slider moves either."""
     scene = stage.scene
-    maps = _as_trained_end(stage.as_trained, scene.shown_layer)
+    maps = _as_trained_end(stage.original, scene.shown_layer)
     return scene.maps_scale or maps, scene.change_scale or round_up(_CHANGE_SHARE * maps)
 
 
@@ -94,9 +75,22 @@ def round_up(value: float) -> float:
     return min(max(float(f"{value * 1.05:.2g}"), 1e-30), 1e30) if value > 0 else 1.0
 
 
+def _shape(stage: Stage) -> torch.Size:
+    return stage.original.activations[stage.scene.shown_layer].shape
+
+
+def _channel_order(stage: Stage) -> Sequence[int]:
+    if not stage.scene.by_change:
+        return range(_shape(stage)[0])
+    pairs = [pair_at(run, stage.scene.shown_layer) for run in stage.still.runs]
+    most = torch.stack([pair.change_by_channel for pair in pairs]).amax(0)
+    order: list[int] = most.argsort(descending=True, stable=True).tolist()
+    return order
+
+
 @per_run
 def _as_trained_end(run: Run, layer: str) -> float:
-    return high_value(Pair.at(run, layer).before)
+    return high_value(pair_at(run, layer).before)
 
 
 @per_run

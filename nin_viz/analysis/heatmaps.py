@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from torch import Tensor
 
 from nin_viz.analysis import attribution
+from nin_viz.analysis.feature_maps import round_up
 from nin_viz.analysis.runs import per_run
+from nin_viz.analysis.stage import Stage
 from nin_viz.images.inputs import Box
 from nin_viz.models.geometry import grids
 from nin_viz.models.run import Run
@@ -35,6 +37,7 @@ def heatmap(run: Run, target: int) -> Heatmap:
     return Heatmap(values, extent_of(run, layer), layer, exact=card.class_map_layer is not None)
 
 
+@per_run
 def top_class_peak(run: Run) -> float:
     return float(heatmap(run, int(run.logits.argmax())).values.amax())
 
@@ -47,3 +50,12 @@ def extent_of(run: Run, layer: str) -> Box:
 @per_run
 def _class_mean(run: Run, layer: str) -> Tensor:
     return run.activations[layer].mean(0)
+
+
+def heat_end(stage: Stage, panel: int | None, shared: bool = False) -> float:
+    """The top class's peak: in the loudest panel if `shared`, and as it was when a drag began.
+
+    Never below the as-trained peak, or a silenced network's noise would look bright.
+    """
+    runs = stage.still.runs if shared else [stage.still.run(panel)]
+    return round_up(max(top_class_peak(run) for run in (stage.original, *runs)))

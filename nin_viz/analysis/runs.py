@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from cachetools import LRUCache
 
 from nin_viz.images.decode import Photo
+from nin_viz.images.edits import UNEDITED, Edits
 from nin_viz.models.network import Network
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Settings
@@ -16,32 +17,39 @@ from nin_viz.models.settings import Settings
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
-_REMEMBERED_PER_RUN = 32
+_Key = tuple[Photo, Network, Edits, Settings]
+
+_REMEMBERED_PER_RUN = 64
 
 
 class RunCache:
-    """A run takes 10 to 20 MB. Drags churn through branches, so those are counted apart."""
+    """A run takes 10 to 20 MB. Drags churn through variants, so those are counted apart."""
 
-    def __init__(self, as_trained: int = 16, branches: int = 24) -> None:
-        self._lock = threading.Lock()
-        self._as_trained: LRUCache[tuple[Photo, Network], Run] = LRUCache(as_trained)
-        self._branches: LRUCache[tuple[Photo, Run, Settings], Run] = LRUCache(branches)
+    def __init__(self, originals: int = 16, variants: int = 24) -> None:
+        self._lock = threading.RLock()
+        self._originals: LRUCache[_Key, Run] = LRUCache(originals)
+        self._variants: LRUCache[_Key, Run] = LRUCache(variants)
 
-    def run(self, network: Network, photo: Photo, settings: Settings) -> Run:
+    def run(self, network: Network, photo: Photo, edits: Edits, settings: Settings) -> Run:
+        key = photo, network, edits, settings
+        cache = self._variants if settings.changed or edits != UNEDITED else self._originals
         with self._lock:
-            if (root := self._as_trained.get((photo, network))) is None:
-                seen = network.card.preprocessing.fitted(photo)
-                root = self._as_trained[photo, network] = Run(network, seen)
-            if not settings.changed:
-                return root
-            return self._branches.setdefault((photo, root, settings), root.branch(settings))
+            if key not in cache:
+                cache[key] = self._new_run(*key)
+            return cache[key]
 
     def keep_only(self, photos: Container[Photo]) -> None:
         with self._lock:
-            for key in [key for key in self._as_trained if key[0] not in photos]:
-                del self._as_trained[key]
-            for branch in [key for key in self._branches if key[0] not in photos]:
-                del self._branches[branch]
+            for cache in (self._originals, self._variants):
+                for key in [key for key in cache if key[0] not in photos]:
+                    del cache[key]
+
+    def _new_run(self, photo: Photo, network: Network, edits: Edits, settings: Settings) -> Run:
+        if settings.changed:
+            return self.run(network, photo, edits, Settings()).branch(settings)
+        if edits != UNEDITED:
+            return Run(network, edits.applied(self.run(network, photo, UNEDITED, settings).seen))
+        return Run(network, network.card.preprocessing.fitted(photo))
 
 
 RUNS = RunCache()

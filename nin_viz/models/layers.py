@@ -52,8 +52,8 @@ class Normalize(_Layer):
     kind: Literal["normalize"] = "normalize"
     trained: LRN
     # Of each input channel, over the training photos.
-    mean: tuple[float, ...] | None = None
-    variance: tuple[float, ...] | None = None
+    mean: tuple[float, ...] = ()
+    variance: tuple[float, ...] = ()
 
     def build(self) -> nn.Module:
         return _Applied(self.trained)

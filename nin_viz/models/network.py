@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from nin_viz.errors import InputError
 from nin_viz.images.decode import Photo
+from nin_viz.images.edits import UNEDITED, Edits
 from nin_viz.models.card import Card
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Norms
@@ -30,7 +31,14 @@ class Network(nn.Module):
             batch = layer(batch)
         return batch.flatten(1)
 
-    def run(self, photo: Photo, norm: Norms = None, *, keep_strength: bool = False) -> Run:
+    def run(
+        self,
+        photo: Photo,
+        norm: Norms = None,
+        *,
+        keep_strength: bool = False,
+        edits: Edits = UNEDITED,
+    ) -> Run:
         """Pass a photo through, keeping every layer's output.
 
         `norm` replaces every normalization layer, or those that a dict names. `keep_strength`
@@ -38,7 +46,7 @@ class Network(nn.Module):
         """
         if not isinstance(photo, Photo):
             raise InputError(f"run takes a photo from load_image, not a {type(photo).__name__}.")
-        as_trained = Run(self, self.card.preprocessing.fitted(photo))
+        as_trained = Run(self, edits.applied(self.card.preprocessing.fitted(photo)))
         run = as_trained.with_norm(norm, keep_strength=keep_strength)
         run.output(len(self.card.layers) - 1)
         return run

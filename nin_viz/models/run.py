@@ -1,13 +1,14 @@
 """One photo's pass through a network, with every layer's output."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
 from nin_viz.images.inputs import NetworkInput
+from nin_viz.models.layers import Conv, Dense
 from nin_viz.models.settings import Norms, Settings
 from nin_viz.norms.kinds import Norm
 from nin_viz.norms.strength import gain
@@ -89,6 +90,21 @@ class Run:
             if (maps := self._outputs[index]) is None:
                 maps = self._outputs[index] = self._compute(index, self.output(index - 1))
         return maps
+
+    @staticmethod
+    @torch.no_grad()
+    def finish_together(runs: Sequence["Run"]) -> None:
+        """Finish runs whose inputs have one shape. In a batch, weights are read once for all."""
+        for index, layer in enumerate(runs[0].network.card.layers):
+            waiting = [
+                run for run in runs if index >= run._first_own and run._outputs[index] is None
+            ]
+            if waiting and isinstance(layer, Conv | Dense):
+                batch = torch.cat([run.output(index - 1) for run in waiting])
+                for run, maps in zip(
+                    waiting, runs[0]._layer(layer.name)(batch).split(1), strict=True
+                ):
+                    run._outputs[index] = maps
 
     def replay(self, batch: Tensor, start: int = 0) -> Tensor:
         """The logits of other maps, entering at the layer `start`, under this run's settings.

@@ -1,10 +1,12 @@
 """What a run may do differently from training."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nin_viz.errors import InputError
 from nin_viz.models.card import Card
+from nin_viz.models.layers import Normalize
+from nin_viz.norms.batch import BatchNorm
 from nin_viz.norms.kinds import Norm
 
 Norms = Norm | Mapping[str, Norm] | None
@@ -33,8 +35,14 @@ class Settings:
             if not isinstance(value, Norm):
                 raise InputError(f"norm must be a normalization such as LRN(), not {value!r}.")
         changed = tuple(
-            (name, wanted[name])
+            (name, _with_statistics(wanted[name], layer))
             for name, layer in places.items()
             if wanted.get(name, layer.trained) != layer.trained
         )
         return cls(changed, keep_strength and bool(changed))
+
+
+def _with_statistics(norm: Norm, layer: Normalize) -> Norm:
+    if isinstance(norm, BatchNorm) and not norm.mean:
+        return replace(norm, mean=layer.mean, variance=layer.variance)
+    return norm

@@ -1,51 +1,62 @@
 """Local Response Normalization, as Krizhevsky, Sutskever and Hinton (2012) define it."""
 
-import math
+from abc import abstractmethod
 from dataclasses import dataclass, field
-from numbers import Integral, Real
 from typing import Any, Literal
 
 import torch
 from torch import Tensor
 
-from nin_viz.errors import InputError
+from nin_viz.norms.base import Normalization, require_count, require_number
 
 
 @dataclass(frozen=True)
-class LRN:
-    """b[c] = a[c] / (k + alpha · Σ a[j]²) ^ beta, over the n channels centred on c.
-
-    `alpha` is the paper's: it is not divided by n, as PyTorch's and Caffe's are.
-    """
+class Divisive(Normalization):
+    """b = a / (k + alpha · Σ a²) ^ beta. Subclasses say which cells the sum covers."""
 
     alpha: float = 1e-4
     beta: float = 0.75
     k: float = 2.0
     n: int = 5
-    kind: Literal["lrn"] = field(default="lrn", repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         require_number("alpha", self.alpha)
         require_number("beta", self.beta)
         require_number("k", self.k, positive=True)
-        require_odd("n", self.n)
+        require_count("n", self.n, odd=True)
 
-    def __call__(self, batch: Tensor) -> Tensor:
-        # Squares overflow fp16 above 256, and trained activations are larger.
-        precise = widened(batch)
-        if torch.is_grad_enabled() and batch.requires_grad:
-            result: Tensor = _Differentiable.apply(precise, self)
-        else:
-            result = inverse_power_(self.base(precise), self.beta).mul_(precise)
-        return result.to(batch.dtype) if batch.is_floating_point() else result
+    @abstractmethod
+    def pool(self, values: Tensor) -> Tensor:
+        """Each cell's sum over its window, which must be symmetric."""
 
     def base(self, batch: Tensor) -> Tensor:
-        """k + alpha · Σ a[j]²: the denominator before its power."""
-        floor = torch.tensor(float(self.k), dtype=batch.dtype, device=batch.device)
+        """k + alpha · Σ a²: the denominator before its power."""
         if self.alpha == 0:
-            return floor.expand_as(batch).clone()
-        sums = window_sums(batch * batch, self.n)
-        return torch.add(floor, sums, alpha=self.alpha, out=sums)
+            return torch.full_like(batch, self.k)
+        sums = self.pool(batch * batch)
+        return torch.add(sums.new_tensor(self.k), sums, alpha=self.alpha, out=sums)
+
+    def _apply(self, batch: Tensor) -> Tensor:
+        if torch.is_grad_enabled() and batch.requires_grad:
+            result: Tensor = _Differentiable.apply(batch, self)
+            return result
+        return inverse_power_(self.base(batch), self.beta).mul_(batch)
+
+
+@dataclass(frozen=True)
+class LRN(Divisive):
+    """The sum is over the n channels centred on each one, at the same position.
+
+    `alpha` is the paper's: it is not divided by n, as PyTorch's and Caffe's are.
+    """
+
+    kind: Literal["lrn"] = field(default="lrn", repr=False, kw_only=True)
+
+    def pool(self, values: Tensor) -> Tensor:
+        return window_sums(values, self.n)
+
+    def pooled_channels(self, channel: int, count: int) -> range:
+        return range(max(0, channel - self.n // 2), min(count, channel + self.n // 2 + 1))
 
 
 def window_sums(values: Tensor, n: int) -> Tensor:
@@ -65,33 +76,11 @@ def inverse_power_(base: Tensor, exponent: float) -> Tensor:
     return base.log_().mul_(-exponent).exp_()
 
 
-def widened(batch: Tensor) -> Tensor:
-    """The batch in at least fp32."""
-    if batch.ndim != 4:
-        raise InputError(f"Expected a batch shaped (N, C, H, W), not {tuple(batch.shape)}.")
-    return batch.to(torch.promote_types(batch.dtype, torch.float32))
-
-
-def require_number(name: str, value: object, *, positive: bool = False) -> None:
-    number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
-    if not math.isfinite(number) or number < 0 or (positive and number == 0):
-        bound = "above 0" if positive else "of 0 or more"
-        raise InputError(f"{name} must be a finite number {bound}, not {value!r}.")
-
-
-def require_odd(name: str, value: object) -> None:
-    count = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else 0
-    if count < 1 or count % 2 == 0:
-        raise InputError(
-            f"{name} must be an odd whole number, so that the window has a centre, not {value!r}."
-        )
-
-
 class _Differentiable(torch.autograd.Function):
     """Autograd would copy the whole batch for each in-place step of the window sums."""
 
     @staticmethod
-    def forward(ctx: Any, batch: Tensor, lrn: LRN) -> Tensor:
+    def forward(ctx: Any, batch: Tensor, lrn: Divisive) -> Tensor:
         base = lrn.base(batch)
         gain = inverse_power_(base.clone(), lrn.beta)
         ctx.lrn = lrn
@@ -104,7 +93,7 @@ class _Differentiable(torch.autograd.Function):
         batch, base, gain = ctx.saved_tensors
         direct = gradient * gain
         # The window is symmetric, so the same sums carry the gradient back to the neighbours.
-        indirect = window_sums((direct * batch).div_(base), ctx.lrn.n)
+        indirect = ctx.lrn.pool((direct * batch).div_(base))
         return direct.addcmul_(batch, indirect, value=-2 * ctx.lrn.alpha * ctx.lrn.beta), None
 
 

@@ -46,6 +46,10 @@ def _rgb(colour: str) -> tuple[float, ...]:
 STRENGTH = _palette(colors.sequential.Viridis, None, "#ff5c8a")
 DIFFERENCE = _palette(colors.diverging.balance, "#00e0ff", "#ffd000")
 HEAT = _palette(colors.sequential.Plasma, None, "#ffffff", opacity=(0, 0.45, 0.85, 1, 1))
+# The darkest ends of DIFFERENCE would vanish on a photo.
+SIGNED_HEAT = _palette(
+    colors.diverging.balance[2:-2], "#00e0ff", "#ffd000", opacity=(1, 1, 0.8, 0, 0.8, 1, 1)
+)
 
 
 @dataclass(frozen=True)

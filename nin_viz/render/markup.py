@@ -1,7 +1,7 @@
 """HTML in which text is always escaped."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
@@ -16,10 +16,19 @@ def tag(selector: str, *children: Content, **attributes: object) -> Markup:
         if value is not None and value is not False:
             text = json.dumps(value) if isinstance(value, list | tuple | dict) else value
             opening += f' {key.rstrip("_").replace("_", "-")}="{escape(text)}"'
-    return Markup(f"<{opening}>" if name == "input" else f"<{opening}>{joined(children)}</{name}>")
+    return Markup(
+        f"<{opening}>" if name in ("img", "input") else f"<{opening}>{joined(children)}</{name}>"
+    )
 
 
 def joined(content: Content) -> Markup:
     if content is None or isinstance(content, str):
         return escape(content or "")
     return Markup("".join(map(joined, content)))
+
+
+def table(heads: Iterable[str], rows: Iterable[Sequence[str]]) -> Markup:
+    """Each row starts with its own heading."""
+    body = (tag("tr", tag("th", row[0]), (tag("td", cell) for cell in row[1:])) for row in rows)
+    head = tag("tr", (tag("th", text) for text in heads))
+    return tag("table.figures", tag("thead", head), tag("tbody", body))

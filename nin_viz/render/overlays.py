@@ -1,16 +1,11 @@
 """A coarse map spread over the pixels that the network saw."""
 
-import io
 from functools import lru_cache
 
 import torch
-from PIL import Image
 from torch import Tensor
 
-from nin_viz.images.decode import Photo
 from nin_viz.images.inputs import Box
-
-_PREVIEW_SIDE = 720
 
 
 def spread(values: Tensor, extent: Box, size: tuple[int, ...], smooth: bool = True) -> Tensor:
@@ -31,11 +26,3 @@ def _weights(cells: int, start: float, stop: float, pixels: int, smooth: bool) -
     if smooth:
         return (1 - ((position - 0.5).clamp(0, cells - 1) - cell).abs()).relu()
     return (position.floor() == cell).float()
-
-
-def preview_jpeg(photo: Photo) -> bytes:
-    image = Image.fromarray(photo.pixels)
-    image.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE))
-    buffer = io.BytesIO()
-    image.save(buffer, "JPEG", quality=88)
-    return buffer.getvalue()

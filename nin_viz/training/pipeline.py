@@ -10,7 +10,7 @@ import torch
 from nin_viz.errors import InputError
 from nin_viz.models.card import Training
 from nin_viz.models.catalogue import load_model
-from nin_viz.norms.lrn import require_number
+from nin_viz.norms.base import require_number
 from nin_viz.training import datasets, imagenet, teacher
 from nin_viz.training.batches import Photos
 from nin_viz.training.cache import cached

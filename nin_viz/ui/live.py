@@ -44,15 +44,17 @@ def _with_root(data: dict[str, Any]) -> dict[str, Any]:
 
 def _apply_edits() -> None:
     """The browser repeats its edits until it sees them applied, so each has a number."""
-    for number, path, value in (st.session_state.connection.get("report") or {}).get("edits", ()):
+    for number, field, value in (st.session_state.connection.get("report") or {}).get("edits", ()):
         if number > st.session_state.get("applied_edit", 0):
             st.session_state.applied_edit = number
             # A widget may have removed the panel or the class in the meantime.
             with suppress(InputError, LookupError):
-                session.show(_edited(session.scene(), path, value))
+                session.show(_edited(session.scene(), field, value))
 
 
-def _edited(scene: Scene, path: list[Any], value: Any) -> Scene:
-    if path[0] == "panels":
-        return scene.with_panel(path[1], **{path[2]: value})
-    return scene.changed(**{path[0]: value})
+def _edited(scene: Scene, field: str, value: Any) -> Scene:
+    """`field` is one of the scene's, or one of a panel's, such as `panels.1.norm`."""
+    if field.startswith("panels."):
+        _, index, part = field.split(".")
+        return scene.with_panel(int(index), **{part: value})
+    return scene.changed(**{field: value})

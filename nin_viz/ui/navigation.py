@@ -6,7 +6,7 @@ import streamlit as st
 
 from nin_viz.locations import bundled
 from nin_viz.ui import live, session
-from nin_viz.ui.pages import explore
+from nin_viz.ui.pages import compare, explore
 from nin_viz.ui.widgets import show_notices
 
 _STYLE = "".join(
@@ -18,7 +18,11 @@ _STYLE = "".join(
 def show_page() -> None:
     st.set_page_config("nin-viz", str(bundled("assets") / "favicon.png"), layout="wide")
     session.start()
-    page = st.navigation([st.Page(explore.show, title="Explore", default=True)], position="top")
+    pages = [
+        st.Page(explore.show, title="Explore", default=True),
+        st.Page(compare.show, title="Compare", url_path="compare"),
+    ]
+    page = st.navigation(pages, position="top")
     st.html(f"<style>{_STYLE}</style>")
     session.write_link()
     live.connect()

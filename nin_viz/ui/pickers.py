@@ -1,11 +1,15 @@
 """Choosing the model, the photo, the layer and the class."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
+from nin_viz.images.edits import UNEDITED
 from nin_viz.images.samples import samples
 from nin_viz.models.card import Card
 from nin_viz.models.catalogue import cards
 from nin_viz.models.geometry import channel_counts
+from nin_viz.scene import PANEL_LETTERS
 from nin_viz.ui import session
 from nin_viz.ui.widgets import bound, note
 
@@ -49,7 +53,7 @@ def layer_picker() -> None:
         "Layer",
         scene.card.names,
         format_func=lambda name: f"{name} · {counts[name]} channels",
-        width=250,
+        width=236,
         **bound("layer", scene.shown_layer),
     )
 
@@ -63,6 +67,29 @@ def class_picker() -> None:
         filter_mode="contains",
         **bound("target", session.stage().target),
     )
+
+
+def panel_picker(label: str, key: str, index: int, apply: Callable[[int], None]) -> None:
+    scene = session.scene()
+    titles = [scene.panel_title(each) for each in range(len(scene.panels))]
+    binding = bound(key, titles[index], lambda title: apply(PANEL_LETTERS.index(title[0])))
+    st.selectbox(label, titles, width=280, **binding)
+
+
+def active_panel_picker(key: str) -> None:
+    panel_picker("Panel", key, session.scene().active, lambda index: session.change(active=index))
+
+
+def edits_note() -> None:
+    """For pages that lack the controls that made the edits."""
+    if session.scene().edits != UNEDITED:
+        st.button(
+            "The photo is edited: undo",
+            icon=":material/undo:",
+            type="primary",
+            on_click=session.change,
+            kwargs=dict(UNEDITED),
+        )
 
 
 def _accuracy(card: Card) -> str:

@@ -1,12 +1,20 @@
 """Streamlit's widgets, tied to the scene, and text that stays text."""
 
-from collections.abc import Callable
+import mimetypes
+from collections.abc import Callable, Mapping
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from nin_viz.render.markup import Content, tag
 from nin_viz.ui import session
+
+SENSITIVITY = (
+    "The network was trained with one setting. A move shows that it is sensitive, "
+    "not that another setting is better."
+)
 
 
 def bound(key: str, value: object, apply: Callable[[Any], None] | None = None) -> dict[str, Any]:
@@ -24,9 +32,60 @@ def bound(key: str, value: object, apply: Callable[[Any], None] | None = None) -
     return {"key": state_key, "on_change": on_change}
 
 
-def note(*content: Content) -> None:
+def choice(label: str, field: str, titles: Mapping[Any, str]) -> None:
+    """A row of buttons for the values of one of the scene's fields."""
+    values = {title: value for value, title in titles.items()}
+    current = titles.get(getattr(session.scene(), field))
+    binding = bound(field, current, lambda title: session.change(**{field: values[title]}))
+    st.segmented_control(
+        label, list(values), required=True, label_visibility="collapsed", **binding
+    )
+
+
+def toolbar(key: str) -> DeltaGenerator:
+    return st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def button_group() -> DeltaGenerator:
+    return st.container(horizontal=True, wrap=False, width="content", gap="xxsmall")
+
+
+def lazy_tabs(key: str, tabs: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is computed."""
+    for tab, show in zip(
+        st.tabs(list(tabs), key=key, on_change="rerun"), tabs.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                show()
+
+
+def chart(figure: go.Figure, key: str, on_click: Callable[[int], None] | None = None) -> None:
+    """`on_click` gets the clicked point's place along the x axis."""
+    config = {"displayModeBar": False}
+    if on_click is None:
+        st.plotly_chart(figure, key=f"chart-{key}", config=config)
+        return
+    # A new key after each click, or clicking the same point again would only deselect it.
+    key = f"chart-{key}-{st.session_state.get('chart_clicks', 0)}"
+
+    def on_select() -> None:
+        if points := st.session_state[key].selection.points:
+            st.session_state.chart_clicks = st.session_state.get("chart_clicks", 0) + 1
+            on_click(points[0]["point_index"])
+
+    st.plotly_chart(figure, key=key, config=config, on_select=on_select, selection_mode="points")
+
+
+def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
+    """The file is made only when it is asked for."""
+    mime = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
+    st.download_button(label, make, file_name, mime, icon=":material/download:", on_click="ignore")
+
+
+def note(*content: Content, alert: bool = False) -> None:
     """Small print. Unlike `st.caption`, it reads no Markdown into names and labels."""
-    st.html(tag("p.quiet", content))
+    st.html(tag("p.notice" if alert else "p.quiet", content))
 
 
 def show_notices() -> None:

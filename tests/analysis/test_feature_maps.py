@@ -2,7 +2,8 @@ import pytest
 import torch
 
 from nin_viz import LRN
-from nin_viz.analysis.feature_maps import Pair, high_value, scale_ends, shown_channels
+from nin_viz.analysis.feature_maps import high_value, scale_ends, shown_channels
+from nin_viz.analysis.pairs import Pair
 from nin_viz.analysis.stage import Stage
 from nin_viz.scene import Scene
 

@@ -128,7 +128,7 @@ def test_a_link_restores_the_scene(visit):
     first.choose("Class", "wombat")
     first.type("k", "4")
     first.page.get_by_text("All channels").click()
-    first.page.wait_for_url("**/*grid=*")
+    first.page.wait_for_url("**/*all_channels=*")
     first.settle()
     second = visit(first.page.url)
     assert_classes(second, "alexnet-imagenet", "koala", k=4)

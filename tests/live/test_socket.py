@@ -47,7 +47,9 @@ def test_strangers_are_refused(wrong):
 def test_a_drag_resends_only_what_changed():
     with connect() as socket:
         ask(socket, photo="koala")
-        header, pictures = ask(socket, photo="koala", panels=[{}, {"norm": {"k": 3}}])
+        header, pictures = ask(
+            socket, photo="koala", panels=[{}, {"norm": {"kind": "lrn", "k": 3}}]
+        )
     assert len(header["fresh"]) == 2  # after and change, but not before or the palettes
     assert len(pictures) == sum(size for _, size in header["fresh"])
 

@@ -39,5 +39,5 @@ def _row(index: int, label: str, now: float, trained: float, chosen: bool) -> Ma
         tag("span.moved", f"{'▲' if points > 0 else '▼'} {abs(points):.1f}" if points else "±0"),
         style=f"--now:{now:.1%}",
         aria_pressed=str(chosen).lower(),
-        data_set=[["target"], index],
+        data_set={"target": index},
     )

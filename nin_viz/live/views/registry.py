@@ -4,12 +4,21 @@ from typing import Annotated
 
 from pydantic import Field
 
-from nin_viz.live.views.classes import TopClasses
-from nin_viz.live.views.gains import Gains
-from nin_viz.live.views.heatmap import ClassHeatmap
-from nin_viz.live.views.hover import Hover
-from nin_viz.live.views.maps import FeatureMaps
+from nin_viz.live.views import classes, effects, heatmap, hover, inspector, maps, panels, photo
 
 AnyView = Annotated[
-    ClassHeatmap | FeatureMaps | Gains | Hover | TopClasses, Field(discriminator="kind")
+    classes.TopClasses
+    | effects.ContrastResponse
+    | effects.Effects
+    | effects.Gains
+    | effects.Pooling
+    | heatmap.ClassHeatmap
+    | hover.Hover
+    | inspector.Inspector
+    | maps.FeatureMaps
+    | panels.HeatDifference
+    | panels.MapsDifference
+    | panels.PanelMaps
+    | photo.EditedPhoto,
+    Field(discriminator="kind"),
 ]

@@ -3,17 +3,13 @@
 import streamlit as st
 
 from nin_viz.live.views.classes import TopClasses
-from nin_viz.live.views.gains import Gains
+from nin_viz.live.views.effects import Gains
 from nin_viz.live.views.heatmap import ClassHeatmap
 from nin_viz.live.views.hover import Hover
+from nin_viz.live.views.inspector import Inspector
 from nin_viz.live.views.maps import FeatureMaps
-from nin_viz.ui import live, map_tools, pickers, session, sliders, uploads
-from nin_viz.ui.widgets import note
-
-SENSITIVITY = (
-    "The network was trained with one setting. A move shows that it is sensitive, "
-    "not that another setting is better."
-)
+from nin_viz.ui import live, map_tools, pickers, sliders, uploads
+from nin_viz.ui.widgets import SENSITIVITY, button_group, note, toolbar
 
 
 def show() -> None:
@@ -25,8 +21,9 @@ def show() -> None:
                 pickers.photo_picker()
                 pickers.photo_credit()
                 uploads.photo_sources()
+                pickers.edits_note()
             with st.container(key="settings", gap="xsmall"):
-                sliders.norm_controls(session.scene().active)
+                sliders.norm_controls()
                 live.view(Gains())
         with st.container(key="main"):
             with st.container(key="features", gap="xxsmall"):
@@ -36,19 +33,24 @@ def show() -> None:
 
 
 def _features() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with toolbar("maps-bar"):
         pickers.layer_picker()
         map_tools.channel_tools()
-        map_tools.scale_tools()
+        with button_group():
+            st.button("Refit scale", on_click=map_tools.refit)
+            map_tools.reset_scale_button()
+        with st.popover("View"):
+            map_tools.view_options()
     live.view(FeatureMaps())
     live.view(Hover())
+    live.view(Inspector())
 
 
 def _outcome() -> None:
     with st.container(key="heat", gap="xxsmall"):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             pickers.class_picker()
-            live.controls("opacity", sliders.scene_slider("opacity", "Opacity", (0, 1, 0.01)))
+            sliders.opacity_slider()
         live.view(ClassHeatmap())
     with st.container(key="prediction", gap="xxsmall"):
         live.view(TopClasses())

@@ -50,7 +50,7 @@ function paint(canvas) {
 }
 
 function listen(canvas) {
-  for (const type of ["pointerdown", "pointermove", "pointerleave", "click", "keydown", "blur"]) {
+  for (const type of ["pointerdown", "pointermove", "pointerleave", "pointerup", "keydown", "blur"]) {
     canvas.addEventListener(type, (event) => {
       const state = states.get(canvas);
       PAINTERS[state.spec.painter].handlers?.[type]?.(event, state);

@@ -22,7 +22,7 @@ export function listen(element) {
   element.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-set]");
     if (!button) return;
-    edit(...JSON.parse(button.dataset.set));
+    edit(JSON.parse(button.dataset.set));
     commit();
   });
 }
@@ -36,9 +36,10 @@ export function showValues(element) {
     if (input.type === "checkbox") {
       input.checked = value;
     } else if (input.type === "range") {
-      const isZero = value === 0 && binding(input).logarithmic;
-      input.value = isZero ? input.min : binding(input).logarithmic ? Math.log10(value) : value;
+      input.value = isLogarithmic(input) ? Math.max(input.min, Math.log10(value)) : value;
       input.ariaValueText = value;
+    } else if (input.type !== "text") {
+      input.textContent = `${Math.round(100 * value)}%`;
     } else {
       input.value = value > 0 && value < 1e-3 ? value.toExponential() : value;
       report(input, "");
@@ -47,10 +48,11 @@ export function showValues(element) {
 }
 
 const binding = (input) => JSON.parse(input.dataset.bind);
+const isLogarithmic = (input) => binding(input).form === "logarithmic";
 
 // An unset normalization is shown, and edited, from the values that it was trained with.
 const whole = (input) =>
-  valueAt(binding(input).path) ?? JSON.parse(input.closest("[data-unset]")?.dataset.unset ?? "null");
+  valueAt(binding(input).field) ?? JSON.parse(input.closest("[data-unset]")?.dataset.unset ?? "null");
 
 function read(input) {
   const { part } = binding(input);
@@ -58,20 +60,22 @@ function read(input) {
 }
 
 function write(input, value) {
-  const { path, part } = binding(input);
-  edit(path, part ? { ...whole(input), [part]: value } : value);
+  const { field, part } = binding(input);
+  edit({ [field]: part ? { ...whole(input), [part]: value } : value });
 }
 
 function sliderValue(input) {
-  if (!binding(input).logarithmic) return input.valueAsNumber;
-  return input.value === input.min ? 0 : Number((10 ** input.valueAsNumber).toPrecision(3));
+  if (!isLogarithmic(input)) return input.valueAsNumber;
+  const endsAtZero = binding(input).limits[0] === 0;
+  return endsAtZero && input.value === input.min ? 0 : Number((10 ** input.valueAsNumber).toPrecision(3));
 }
 
 function writeTyped(input) {
-  const { limits, odd, rule } = binding(input);
+  const { limits, form, rule } = binding(input);
   const text = input.value.trim().replace(",", ".").replaceAll("−", "-");
   const value = NUMBER.test(text) ? Number(text) : NaN;
-  const valid = value >= limits[0] && value <= limits[1] && (!odd || value % 2 === 1);
+  const hasForm = { odd: value % 2 === 1, whole: Number.isInteger(value) }[form] ?? true;
+  const valid = value >= limits[0] && value <= limits[1] && hasForm;
   report(input, valid ? "" : rule);
   if (valid) write(input, value);
   // Any later edit puts the value that is in force back in the box.

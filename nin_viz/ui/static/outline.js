@@ -1,3 +1,5 @@
+export const MARK = "#ff9f1c";
+
 // An outline that shows on any colour.
 export function outline(context, rectangle, { width = 1.5, colour = "#fff", dash = [] } = {}) {
   context.save();

@@ -1,6 +1,6 @@
 // Paints the photo, the part that the network saw, and a map over that part.
 
-import { outline } from "./outline.js";
+import { MARK, outline } from "./outline.js";
 import { imageOf } from "./pictures.js";
 
 export function paint(context, { spec, pictures, width, height }) {
@@ -13,6 +13,7 @@ export function paint(context, { spec, pictures, width, height }) {
   const seen = place(spec.crop);
   context.imageSmoothingEnabled = true;
   context.drawImage(imageOf(spec.photo, pictures), 0, 0, width, height);
+  if (spec.edited) context.drawImage(imageOf(spec.edited, pictures), ...seen);
   if (spec.overlay) {
     context.globalAlpha = spec.overlay.opacity;
     context.imageSmoothingEnabled = spec.overlay.smooth;
@@ -27,4 +28,5 @@ export function paint(context, { spec, pictures, width, height }) {
     context.fill(unseen, "evenodd");
     outline(context, seen, { width: 1 });
   }
+  for (const box of spec.boxes ?? []) outline(context, place(box), { width: 2, colour: MARK });
 }

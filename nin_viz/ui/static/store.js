@@ -22,16 +22,18 @@ export function subscribe(listener) {
 
 function publish() {
   store.scene = structuredClone(confirmed);
-  for (const [, path, value] of edits) {
-    const parent = valueAt(path.slice(0, -1));
+  for (const [, field, value] of edits) {
+    const path = field.split(".");
+    const parent = follow(path.slice(0, -1));
     if (parent) parent[path.at(-1)] = value;
   }
   listeners.forEach((listener) => listener());
 }
 
-export function valueAt(path) {
-  return path.reduce((value, key) => value?.[key], store.scene);
-}
+const follow = (path) => path.reduce((value, key) => value?.[key], store.scene);
+
+// A field of the scene, or of a panel, such as "panels.1.norm".
+export const valueAt = (field) => follow(field.split("."));
 
 export function confirm({ scene, token, applied }, send) {
   const isNewSession = store.token !== token;
@@ -50,9 +52,9 @@ export function askForRun() {
   sendEdits(edits);
 }
 
-export function edit(path, value) {
-  edits = edits.filter(([, other]) => String(other) !== String(path));
-  edits.push([++lastNumber, path, value]);
+export function edit(changes) {
+  edits = edits.filter(([, field]) => !(field in changes));
+  for (const [field, value] of Object.entries(changes)) edits.push([++lastNumber, field, value]);
   publish();
 }
 

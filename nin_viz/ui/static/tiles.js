@@ -1,13 +1,12 @@
 // Paints feature maps as tiles, and finds the cell under the pointer.
 
-import { outline } from "./outline.js";
+import { MARK, outline } from "./outline.js";
 import { imageOf } from "./pictures.js";
-import { hover, store } from "./store.js";
+import { commit, edit, hover, store } from "./store.js";
 
 const TITLE_HEIGHT = 22; // left free above each of several bands, for the page to label it
 const NUMBER_HEIGHT = 12;
 const NUMBERED_FROM = 30; // the width of a tile that has room for its number
-const MARK = "#ff9f1c";
 
 // Each tile's rectangle. A single band wraps into the grid that gives the largest tiles.
 function layout({ spec, width, height }) {
@@ -52,27 +51,36 @@ export function paint(context, state) {
     context.font = "11px sans-serif";
     for (const { channel, box } of tiles) context.fillText(channel, box[0], box[1] - 2);
   }
-  if (store.hover) markCell(context, tiles, store.hover, spec.reach);
+  for (const cell of [spec.chosen, store.hover]) if (cell) markCell(context, tiles, cell, spec);
 }
 
-function markCell(context, tiles, [marked, row, column], reach) {
+function markCell(context, tiles, [marked, row, column], { channels, windows, origin }) {
+  const [first, last] = windows[channels.indexOf(marked)] ?? [marked, marked];
+  const [x, y] = [column - origin[1], row - origin[0]];
   for (const { band, channel, box } of tiles) {
-    if (Math.abs(channel - marked) > reach) continue;
+    if (channel < first || channel > last) continue;
     const own = channel === marked;
     outline(context, box, { colour: MARK, width: own ? 3 : 1.5, dash: own ? [] : [5, 3] });
+    if (x < 0 || y < 0 || x >= band.width || y >= band.height) continue;
     const [across, down] = [box[2] / band.width, box[3] / band.height];
-    outline(context, [box[0] + column * across - 2, box[1] + row * down - 2, across + 4, down + 4]);
+    outline(context, [box[0] + x * across - 2, box[1] + y * down - 2, across + 4, down + 4]);
   }
 }
 
-function cellAt({ offsetX, offsetY }, state) {
-  for (const { band, channel, box } of state.layout?.tiles ?? []) {
+function cellAt({ offsetX, offsetY }, { layout, spec: { origin } }) {
+  for (const { band, channel, box } of layout?.tiles ?? []) {
     const [x, y] = [(offsetX - box[0]) / box[2], (offsetY - box[1]) / box[3]];
     if (x >= 0 && x < 1 && y >= 0 && y < 1) {
-      return [channel, Math.floor(y * band.height), Math.floor(x * band.width)];
+      return [channel, origin[0] + Math.floor(y * band.height), origin[1] + Math.floor(x * band.width)];
     }
   }
   return null;
+}
+
+function choose(cell, { spec }) {
+  if (!cell) return;
+  edit({ ...spec.click, cell });
+  commit();
 }
 
 const KEY_STEPS = {
@@ -84,23 +92,31 @@ const KEY_STEPS = {
   PageDown: [1, 0, 0],
 };
 
-function stepWithKeys(event, { spec: { bands, channels } }) {
+function useKeys(event, state) {
+  if (event.key === "Enter") return choose(store.hover, state);
   const step = KEY_STEPS[event.key];
   if (!step) return;
   event.preventDefault();
+  const { bands, channels, origin } = state.spec;
+  const starts = [0, ...origin];
   const sizes = [channels.length, bands[0].height, bands[0].width];
-  const [channel, ...position] = store.hover ?? [channels[0], sizes[1] >> 1, sizes[2] >> 1];
+  const middle = [channels[0], starts[1] + (sizes[1] >> 1), starts[2] + (sizes[2] >> 1)];
+  const [channel, ...position] = store.hover ?? middle;
   const [index, row, column] = [channels.indexOf(channel), ...position].map((value, axis) =>
-    Math.max(0, Math.min(sizes[axis] - 1, value + step[axis])),
+    Math.max(starts[axis], Math.min(starts[axis] + sizes[axis] - 1, value + step[axis])),
   );
   hover([channels[index], row, column]);
 }
 
 export const handlers = {
-  pointerdown: (event, state) => hover(cellAt(event, state)),
   pointermove: (event, state) => hover(cellAt(event, state)),
-  // A finger "leaves" as it lifts, and its reading should stay.
-  pointerleave: (event) => event.pointerType === "touch" || hover(null),
-  keydown: stepWithKeys,
+  pointerleave: (_, state) => {
+    state.pressed = false;
+    hover(null);
+  },
+  // A click's own coordinates are rounded, and could name the cell beside the one pointed at.
+  pointerup: (event, state) => state.pressed && choose(cellAt(event, state), state),
+  pointerdown: (event, state) => (state.pressed = event.button === 0),
+  keydown: useKeys,
   blur: () => hover(null),
 };

@@ -1,0 +1,82 @@
+"""One setting over its range, and the photo's contrast over its range."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from torch import Tensor
+
+from nin_viz.analysis.feature_maps import chosen_cell
+from nin_viz.analysis.heatmaps import Heatmap, heatmap
+from nin_viz.analysis.runs import per_run
+from nin_viz.analysis.stage import Stage
+from nin_viz.images.edits import Edits
+from nin_viz.models.run import Run
+from nin_viz.models.settings import Settings
+from nin_viz.norms.kinds import Norm, Parameter
+from nin_viz.norms.strength import gain, rms
+
+CONTRASTS = (0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0)
+_BATCH = 5
+
+
+@dataclass(frozen=True)
+class Point:
+    value: float
+    norm: Norm
+    probabilities: Tensor
+    feature_map: Tensor  # of the chosen channel
+    heatmap: Heatmap
+
+
+def sweep_values(parameter: Parameter, count: int = 20) -> list[float]:
+    lowest, highest, step = parameter.slider
+    start = round(lowest) if parameter.form == "logarithmic" else lowest
+    spread = np.linspace(start, highest, count)
+    if parameter.form == "logarithmic":
+        return [float(f"{10**power:.2g}") for power in spread]
+    if parameter.form == "linear":
+        return [round(float(value), 2) for value in spread]
+    return sorted({int(lowest + step * round((value - lowest) / step)) for value in spread})
+
+
+def sweep(stage: Stage, panel: int, name: str, values: list[float]) -> Iterator[Point]:
+    """Points come a few at a time, and are remembered, so an interrupted sweep resumes."""
+    scene = stage.scene
+    start = scene.panels[panel]
+    norms = [replace(start.shown_norm(scene.card), **{name: value}) for value in values]  # type: ignore[arg-type]
+    settings = [start.model_copy(update={"norm": norm}).settings(scene.card) for norm in norms]
+    shown = scene.shown_layer, chosen_cell(stage)[0], stage.target
+    for first in range(0, len(values), _BATCH):
+        outcomes = _outcomes(stage.as_trained, tuple(settings[first : first + _BATCH]), *shown)
+        for index, outcome in enumerate(outcomes, first):
+            yield Point(values[index], norms[index], *outcome)
+
+
+@per_run
+def _outcomes(
+    root: Run, settings: tuple[Settings, ...], layer: str, channel: int, target: int
+) -> list[tuple[Tensor, Tensor, Heatmap]]:
+    runs = [root.branch(each) for each in settings]
+    Run.finish_together(runs)
+    return [
+        (run.probabilities, run.activations[layer][channel].clone(), heatmap(run, target))
+        for run in runs
+    ]
+
+
+def contrast_response(reference: Run, run: Run, layer: str) -> tuple[float, float]:
+    """A layer's strength, and how far its maps have moved, as shares of those in `reference`."""
+    plain, edited = reference.activations[layer], run.activations[layer]
+    return gain(plain, edited), rms(edited - plain) / (rms(plain) or 1.0)
+
+
+def contrast_curves(stage: Stage) -> list[list[tuple[float, float]]]:
+    """For each panel, its response at each of CONTRASTS."""
+    return [_contrast_curve(run, stage.scene.shown_layer) for run in stage.still.runs]
+
+
+@per_run
+def _contrast_curve(run: Run, layer: str) -> list[tuple[float, float]]:
+    roots = (Run(run.network, Edits(contrast=each).applied(run.seen)) for each in CONTRASTS)
+    return [contrast_response(run, root.branch(run.settings), layer) for root in roots]

@@ -1,0 +1,66 @@
+"""Plotly charts, for what is not mid-drag."""
+
+import html
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+# Told apart by dash and marker too, not by colour alone. Okabe and Ito's palette.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#a6a028", "#8c8c8c")
+_DASHES = ("solid", "dash", "dot", "dashdot")
+_MARKERS = ("circle", "square", "diamond", "triangle-up", "x", "star")
+
+
+def curves(
+    xs: Sequence[float] | Sequence[str],
+    series: Mapping[str, Sequence[float]],
+    x_title: str,
+    y_title: str,
+    *,
+    logarithmic: bool = False,
+    mark: float | None = None,
+    height: int = 300,
+) -> go.Figure:
+    """Shares against `xs`, from 0%. `mark` is where the scene stands now."""
+    traces = [
+        go.Scatter(
+            x=list(xs),
+            y=list(ys),
+            name=html.escape(name, quote=False),  # Plotly reads tags in names
+            mode="lines+markers",
+            line={"color": COLOURS[i % len(COLOURS)], "dash": _DASHES[i % len(_DASHES)]},
+            marker={"symbol": _MARKERS[i % len(_MARKERS)], "size": 8},
+            unselected={"marker": {"opacity": 1}},
+        )
+        for i, (name, ys) in enumerate(series.items())
+    ]
+    layout: dict[str, Any] = {
+        "height": height,
+        "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
+        "xaxis": {"title": x_title, "fixedrange": True, "exponentformat": "e"},
+        "yaxis": {
+            "title": y_title,
+            "fixedrange": True,
+            "rangemode": "tozero",
+            "tickformat": ".3~%",
+        },
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02},
+        "showlegend": True,
+    }
+    if logarithmic:
+        layout["xaxis"]["type"] = "log"
+    if mark is not None and (mark > 0 or not logarithmic):
+        line = {"color": "#888", "dash": "dot", "width": 1.5}
+        layout["shapes"] = [
+            {
+                "type": "line",
+                "x0": mark,
+                "x1": mark,
+                "y0": 0,
+                "y1": 1,
+                "yref": "paper",
+                "line": line,
+            }
+        ]
+    return go.Figure(traces, layout)

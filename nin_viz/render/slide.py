@@ -1,0 +1,108 @@
+"""The panels side by side as a 1920 × 1080 picture, with their settings and colour bars."""
+
+import io
+import math
+import textwrap
+import warnings
+
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.figure import Figure
+
+from nin_viz.analysis.heatmaps import heat_end, heatmap
+from nin_viz.analysis.pairs import pair_at
+from nin_viz.analysis.stage import Stage
+from nin_viz.norms.kinds import KINDS
+from nin_viz.render import stills
+from nin_viz.render.colours import ABOVE, HEAT, Scale
+from nin_viz.render.formulas import settings_text
+from nin_viz.render.numbers import number, probability
+from nin_viz.render.sheets import Sheet
+
+_ROW_TITLES = {"before": "before", "after": "after", "change": "change, with the gain divided out"}
+
+
+def slide_png(stage: Stage) -> bytes:
+    scene = stage.scene
+    # A slide has no room for every channel.
+    stage = Stage(scene.model_copy(update={"all_channels": False}), stage.photo)
+    sheet, heat = Sheet.shared(stage), Scale(heat_end(stage, None, shared=True), HEAT)
+    figure = Figure((16, 9), dpi=120)
+    label = scene.card.labels[stage.target]
+    shown = f"{scene.shown_layer} ({_ROW_TITLES[scene.row]})"
+    edited = f", at {scene.contrast:.0%} contrast" if scene.contrast != 1 else ""
+    _text(
+        figure, 0.02, 0.975, f"{scene.card.title}: {shown}, and the heatmap of {label}{edited}", 20
+    )
+    width = 0.9 / len(scene.panels)
+    for index in range(len(scene.panels)):
+        _panel(figure, stage, index, sheet, heat, 0.02 + index * width, width - 0.015)
+    exact = scene.card.class_map_layer is not None
+    _colour_bar(figure, sheet.scale(scene.row), 0.46, "activation")
+    _colour_bar(
+        figure, heat, 0.07, "class map − mean of classes" if exact else "Grad-CAM (estimate)"
+    )
+    buffer = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the font has no Chinese, Japanese or Korean
+        figure.savefig(buffer, format="png", pil_kwargs={"compress_level": 2})
+    return buffer.getvalue()
+
+
+def _panel(
+    figure: Figure, stage: Stage, index: int, sheet: Sheet, heat: Scale, left: float, width: float
+) -> None:
+    scene, run = stage.scene, stage.run(index)
+    panel, pair = scene.panels[index], pair_at(run, scene.shown_layer)
+    norm = panel.shown_norm(scene.card)
+    scope = [KINDS[norm.kind].title, f"{panel.only} only" if panel.only else "all layers"]
+    scope += ["strength kept"] * panel.keep_strength + [f"gain ×{number(pair.gain)}"]
+    _text(
+        figure,
+        left,
+        0.915,
+        textwrap.shorten(scene.panel_title(index), int(125 * width), placeholder="…"),
+        16,
+    )
+    lines = (
+        textwrap.fill(line, int(185 * width)) for line in (settings_text(norm), ", ".join(scope))
+    )
+    _text(figure, left, 0.875, "\n".join(lines), 11)
+
+    columns = 4 if width > 0.25 else 3
+    rows = math.ceil(len(sheet.channels) / columns)
+    for place, values in enumerate(sheet.values(pair, scene.row)):
+        row, column = divmod(place, columns)
+        corner = left + column * width / columns, 0.79 - (row + 1) * 0.37 / rows
+        axes = figure.add_axes((*corner, width / columns - 0.003, 0.37 / rows - 0.024))
+        axes.imshow(stills.coloured(values, sheet.scale(scene.row)), interpolation="nearest")
+        axes.set_title(str(sheet.channels[place]), fontsize=10, pad=2)
+        axes.set_axis_off()
+
+    found = heatmap(run, stage.target)
+    axes = figure.add_axes((left, 0.12, width, 0.28), anchor="W")
+    axes.imshow(stills.overlaid(run.seen.pixels, found.values, found.extent, heat, scene.opacity))
+    axes.set_axis_off()
+    top = zip(*run.probabilities.topk(min(3, len(scene.card.labels))), strict=True)
+    _text(
+        figure,
+        left,
+        0.105,
+        "\n".join(f"{probability(float(p))}  {scene.card.labels[i]}" for p, i in top),
+        13,
+    )
+
+
+def _colour_bar(figure: Figure, scale: Scale, bottom: float, title: str) -> None:
+    colours = scale.palette.rgba / 255
+    palette = ListedColormap(colours[1:ABOVE]).with_extremes(under=colours[0], over=colours[ABOVE])
+    figure.colorbar(
+        ScalarMappable(Normalize(scale.start, scale.end), palette),
+        figure.add_axes((0.925, bottom, 0.012, 0.32)),
+        extend="both" if scale.palette.signed else "max",
+        label=title,
+    )
+
+
+def _text(figure: Figure, x: float, y: float, text: str, size: int) -> None:
+    figure.text(x, y, text, fontsize=size, va="top", parse_math=False)

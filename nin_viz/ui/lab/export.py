@@ -1,0 +1,26 @@
+"""Taking a comparison away."""
+
+from functools import partial
+
+import streamlit as st
+
+from nin_viz.analysis.stage import Stage
+from nin_viz.render import exports
+from nin_viz.ui import session
+from nin_viz.ui.widgets import download, note
+
+
+def show() -> None:
+    stage = session.stage()
+    with st.container(horizontal=True):
+        download("Slide (PNG)", "nin-viz-compare.png", partial(_slide, stage))
+        download("Arrays (.npz)", "nin-viz-compare.npz", partial(exports.arrays_npz, stage))
+        download("Statistics (CSV)", "nin-viz-compare.csv", partial(exports.statistics_csv, stage))
+    note("This page's address restores every panel. These lines give the same numbers:")
+    st.code(exports.python_lines(stage), wrap_lines=True)
+
+
+def _slide(stage: Stage) -> bytes:
+    from nin_viz.render.slide import slide_png  # Matplotlib is slow to import
+
+    return slide_png(stage)

@@ -1,0 +1,114 @@
+"""One setting over its whole range, as a filmstrip and as curves."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+import torch
+from markupsafe import Markup
+
+from nin_viz.analysis.feature_maps import chosen_cell, scale_ends
+from nin_viz.analysis.heatmaps import heat_end
+from nin_viz.analysis.stage import Stage
+from nin_viz.analysis.sweeps import Point, sweep, sweep_values
+from nin_viz.norms.kinds import KINDS, Parameter, as_fields
+from nin_viz.render import figures, stills
+from nin_viz.render.colours import HEAT, Scale, maps_scale
+from nin_viz.render.legends import colour_bar
+from nin_viz.render.markup import tag
+from nin_viz.render.numbers import number, probability
+from nin_viz.ui import live, pickers, session
+from nin_viz.ui.widgets import chart, note
+
+_RIVALS = 4
+
+
+def show() -> None:
+    stage = session.stage()
+    scene = stage.scene
+    norm = scene.panels[scene.active].shown_norm(scene.card)
+    offered = {each.name: each for each in KINDS[norm.kind].parameters if each.symbol}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pickers.active_panel_picker("sweep")
+        name = st.segmented_control(
+            "Setting to sweep",
+            list(offered),
+            default=next(iter(offered)),
+            required=True,
+            format_func=lambda name: offered[name].symbol,
+            label_visibility="collapsed",
+            key=f"swept-{norm.kind}",
+        )
+        note("Click a frame or a point to apply it.")
+    parameter = offered[name]
+    values = sweep_values(parameter)
+    points: list[Point] = []
+    progress = st.empty()
+    for point in sweep(stage, scene.active, name, values):
+        points.append(point)
+        progress.progress(len(points) / len(values))
+    progress.empty()
+    live.controls("filmstrip", _filmstrip(stage, parameter, points))
+    _curves(stage, parameter, points, getattr(norm, name))
+
+
+def _filmstrip(stage: Stage, parameter: Parameter, points: Sequence[Point]) -> Markup:
+    scene = stage.scene
+    maps = torch.stack([point.feature_map for point in points])
+    heats = torch.stack([point.heatmap.values for point in points])
+    maps_on = maps_scale(scale_ends(stage)[0], bool(maps.amin() < 0))
+    heat_on = Scale(heat_end(stage, None), HEAT)
+    pixels = stage.as_trained.seen.pixels[::2, ::2]
+    frames = []
+    for point in points:
+        heat = stills.overlaid(
+            pixels, point.heatmap.values, point.heatmap.extent, heat_on, scene.opacity
+        )
+        frames.append(
+            tag(
+                "button",
+                tag("strong", f"{parameter.symbol} = {number(point.value)}"),
+                tag(
+                    "img.cells",
+                    src=stills.data_address(stills.coloured(point.feature_map, maps_on)),
+                    alt="",
+                ),
+                tag("img", src=stills.data_address(heat, "JPEG"), alt=""),
+                probability(float(point.probabilities[stage.target])),
+                data_set={f"panels.{scene.active}.norm": as_fields(point.norm)},
+            )
+        )
+    legends = (
+        (f"{scene.shown_layer}, channel {chosen_cell(stage)[0]}", maps_on, maps),
+        (f"Heatmap and probability of {scene.card.labels[stage.target]}", heat_on, heats),
+    )
+    return tag(
+        "div.filmstrip",
+        tag("div.frames", frames),
+        tag(
+            "div.legends",
+            (
+                tag(
+                    "div",
+                    tag("small", title),
+                    colour_bar(scale, scale.clipped_share(scale.indices(values))),
+                )
+                for title, scale, values in legends
+            ),
+        ),
+    )
+
+
+def _curves(stage: Stage, parameter: Parameter, points: Sequence[Point], now: float) -> None:
+    chances = torch.stack([point.probabilities for point in points])
+    rivals = chances.amax(0).argsort(descending=True)[:_RIVALS].tolist()
+    labels = stage.scene.card.labels
+    figure = figures.curves(
+        [point.value for point in points],
+        {labels[index]: chances[:, index].tolist() for index in (stage.target, *rivals)},
+        parameter.symbol,
+        "probability",
+        logarithmic=parameter.form == "logarithmic",
+        mark=now,
+    )
+    norms, panel = [point.norm for point in points], stage.scene.active
+    chart(figure, "sweep", lambda i: session.show(session.scene().with_panel(panel, norm=norms[i])))
