@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from nin_viz.norms.local_contrast import LocalContrastNorm as LocalContrastNorm
     from nin_viz.norms.lrn import LRN as LRN
     from nin_viz.norms.within_channel import WithinChannelLRN as WithinChannelLRN
+    from nin_viz.render.notebook import show_heatmaps as show_heatmaps
+    from nin_viz.render.notebook import show_maps as show_maps
 
 # Imported on first use, so that `nin-viz --help` does not wait for torch.
 _MODULES = {
@@ -29,6 +31,8 @@ _MODULES = {
     "LocalContextNorm": "norms.local_context",
     "LocalContrastNorm": "norms.local_contrast",
     "WithinChannelLRN": "norms.within_channel",
+    "show_heatmaps": "render.notebook",
+    "show_maps": "render.notebook",
 }
 __all__ = list(_MODULES)
 

@@ -45,7 +45,9 @@ def from_query(query: Mapping[str, str]) -> tuple[Scene, list[str]]:
         if (text := unread.pop(key, None)) is None:
             return
         try:
-            scene = _apply(scene, field, text if field == "name" else text.strip(), panel)
+            scene = _apply(
+                scene, field, text if field in ("name", "search") else text.strip(), panel
+            )
         except InputError as error:
             problems.append(f"{_quoted(key, text)} was ignored. {_shortened(str(error), 200)}")
 
@@ -79,7 +81,7 @@ def _apply(scene: Scene, field: str, text: str, panel: int | None) -> Scene:
         if field == "panels":
             return _with_panel_count(scene, text)
         several = "tuple[" in str(Scene.model_fields[field].annotation)
-        return scene.changed(**{field: text.split(",") if several else text})
+        return scene.changed(**{field: list(filter(None, text.split(","))) if several else text})
     if field == "norm":
         if text != _AS_TRAINED and text not in KINDS:
             raise InputError(f"The choices are {', '.join((_AS_TRAINED, *KINDS))}.")

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, ValidationError, model_validator
 
 from nin_viz.errors import InputError
-from nin_viz.images.edits import Edits
+from nin_viz.images.edits import Edits, Point, Share
 from nin_viz.images.samples import samples
 from nin_viz.models.card import Card
 from nin_viz.models.catalogue import DEFAULT_MODEL, cards
-from nin_viz.models.geometry import channel_counts
+from nin_viz.models.geometry import channel_counts, grids
 from nin_viz.models.settings import Settings
 from nin_viz.norms.kinds import KINDS, Norm, require_offered
 from nin_viz.norms.lrn import OFF
@@ -20,19 +20,24 @@ from nin_viz.records import Record, first_problem
 DEFAULT_PHOTO = "red-panda"
 PANEL_LETTERS = "ABCD"
 LONGEST_NAME = 40
+MOST_PINS = 6
 UPLOAD_NAME = re.compile(r"upload-\d{1,6}")
 
 ScaleEnd = Annotated[float, Field(ge=1e-30, le=1e30)]
 Row = Literal["before", "after", "change"]
+Reading = Literal["centred", "raw", "softmax"]
+Method = Literal["grad-cam", "saliency", "integrated-gradients", "occlusion"]
 Cell = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]  # channel, row, column
 
 _OF_THE_MAPS = ("channel", "maps_scale", "change_scale", "cell", "inspect")
 # What no longer applies once the field on the left has changed.
 _DEPENDENTS = {
-    "model": (*_OF_THE_MAPS, "layer", "target"),
-    "photo": (*_OF_THE_MAPS, "target", *Edits.model_fields),
+    "model": (*_OF_THE_MAPS, "layer", "target", "rival", "method_layer", "unit"),
+    "photo": (*_OF_THE_MAPS, "target", "rival", "spot", "class_page", *Edits.model_fields),
     "layer": _OF_THE_MAPS,
     "by_change": ("channel",),
+    "search": ("class_page",),
+    "block": ("unit",),
 }
 
 
@@ -92,13 +97,32 @@ class Scene(Edits):
     cell: Cell | None = None
     inspect: bool = False
     target: NonNegativeInt | None = None  # the class of the heatmap
-    opacity: float = Field(default=0.75, ge=0, le=1)
+    opacity: Share = 0.75
     own_heat_scale: bool = False  # for each panel, in place of one for all
     panels: tuple[Panel, ...] = Field(
         default=(Panel(norm=OFF), Panel()), min_length=2, max_length=len(PANEL_LETTERS)
     )
     active: NonNegativeInt = 1  # the panel that pages with one set of sliders show
     difference: tuple[NonNegativeInt, NonNegativeInt] = (1, 0)  # the first minus the second
+    tab: str = Field(default="", max_length=LONGEST_NAME)
+
+    # Class maps
+    reading: Reading = "centred"
+    cells: bool = False  # true cells, in place of smoothing
+    threshold: Share = 0.0
+    boxed: bool = False
+    enlarge: float = Field(default=1.0, ge=1, le=2)  # the input's size
+    search: str = Field(default="", max_length=LONGEST_NAME)
+    class_page: NonNegativeInt = 0
+    pins: tuple[NonNegativeInt, ...] = Field(default=(), max_length=MOST_PINS)
+    rival: NonNegativeInt | None = None
+    spot: Point | None = None
+    methods: tuple[Method, ...] = Field(default=("grad-cam", "saliency"), max_length=4)
+    method_layer: str | None = None
+
+    # Inside
+    block: NonNegativeInt = 0
+    unit: NonNegativeInt | None = None  # an output channel of that block
 
     @property
     def card(self) -> Card:
@@ -149,13 +173,13 @@ class Scene(Edits):
         if self.photo not in samples() and not UPLOAD_NAME.fullmatch(self.photo):
             raise ValueError(f"The photos are {', '.join(samples())}.")
         card = self.card
-        if self.shown_layer not in card.names:
+        if self.shown_layer not in card.names or self.method_layer not in (None, *grids(card)):
             raise ValueError(f"{card.title} has no such layer.")
         if any(panel.only not in (None, *card.norm_layers) for panel in self.panels):
             raise ValueError(f"{card.title} normalizes at {', '.join(card.norm_layers)}.")
         channels = channel_counts(card)[self.shown_layer]
         _require_below(channels, "channels", self.channel, self.cell[0] if self.cell else None)
-        _require_below(len(card.labels), "classes", self.target)
+        _require_below(len(card.labels), "classes", self.target, self.rival, *self.pins)
         _require_below(len(self.panels), "panels", self.active, *self.difference)
         return self
 

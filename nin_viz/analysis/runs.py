@@ -17,7 +17,7 @@ from nin_viz.models.settings import Settings
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
-_Key = tuple[Photo, Network, Edits, Settings]
+_Key = tuple[Photo, Network, int | None, Edits, Settings]
 
 _REMEMBERED_PER_RUN = 64
 
@@ -27,11 +27,13 @@ class RunCache:
 
     def __init__(self, originals: int = 16, variants: int = 24) -> None:
         self._lock = threading.RLock()
-        self._originals: LRUCache[_Key, Run] = LRUCache(originals)
-        self._variants: LRUCache[_Key, Run] = LRUCache(variants)
+        self._originals: LRUCache[_Key, Run] = LRUCache(originals, _cost)
+        self._variants: LRUCache[_Key, Run] = LRUCache(variants, _cost)
 
-    def run(self, network: Network, photo: Photo, edits: Edits, settings: Settings) -> Run:
-        key = photo, network, edits, settings
+    def run(
+        self, network: Network, photo: Photo, size: int | None, edits: Edits, settings: Settings
+    ) -> Run:
+        key = photo, network, size, edits, settings
         cache = self._variants if settings.changed or edits != UNEDITED else self._originals
         with self._lock:
             if key not in cache:
@@ -44,12 +46,22 @@ class RunCache:
                 for key in [key for key in cache if key[0] not in photos]:
                     del cache[key]
 
-    def _new_run(self, photo: Photo, network: Network, edits: Edits, settings: Settings) -> Run:
+    def _new_run(
+        self, photo: Photo, network: Network, size: int | None, edits: Edits, settings: Settings
+    ) -> Run:
         if settings.changed:
-            return self.run(network, photo, edits, Settings()).branch(settings)
+            return self.run(network, photo, size, edits, Settings()).branch(settings)
         if edits != UNEDITED:
-            return Run(network, edits.applied(self.run(network, photo, UNEDITED, settings).seen))
-        return Run(network, network.card.preprocessing.fitted(photo))
+            return Run(
+                network, edits.applied(self.run(network, photo, size, UNEDITED, settings).seen)
+            )
+        return Run(network, network.card.preprocessing.fitted(photo, size))
+
+
+def _cost(run: Run) -> float:
+    """In runs at the usual size."""
+    height, width = run.seen.pixels.shape[:2]
+    return float(height * width / run.network.card.preprocessing.size**2)
 
 
 RUNS = RunCache()

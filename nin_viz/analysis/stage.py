@@ -10,14 +10,15 @@ from nin_viz.images.edits import UNEDITED, Edits
 from nin_viz.models.catalogue import shared_model
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Settings
-from nin_viz.scene import Panel, Scene
+from nin_viz.scene import Scene
 
 
 @dataclass(frozen=True)
 class Stage:
     scene: Scene
     photo: Photo
-    held: tuple[Panel, ...] | None = None  # during a drag, the panels as they were at its start
+    held: Scene | None = None  # during a drag, the scene as it was at its start
+    size: int | None = None  # of the input, in place of the card's
 
     @cached_property
     def original(self) -> Run:
@@ -28,11 +29,28 @@ class Stage:
     def as_trained(self) -> Run:
         return self.run_with(Settings(), self.scene.edits)
 
-    @cached_property
+    @property
     def still(self) -> "Stage":
         """For scales and orders that follow the settings but must hold still in a drag."""
-        update = dict(UNEDITED) | {"panels": self.held or self.scene.panels}
+        if self.held is None:
+            return self
+        update = dict(self.held.edits) | {"panels": self.held.panels}
         return replace(self, scene=self.scene.model_copy(update=update), held=None)
+
+    @property
+    def enlarged(self) -> "Stage":
+        """At the scene's larger input size, if the network allows one. The class stays."""
+        scene = self.scene
+        if scene.enlarge == 1 or scene.card.class_map_layer is None:
+            return self
+        same_class = scene.model_copy(update={"target": self.target, "rival": self.rival})
+        return replace(
+            self, scene=same_class, size=round(scene.enlarge * scene.card.preprocessing.size)
+        )
+
+    def for_model(self, name: str) -> "Stage":
+        """The same photo, class and settings in another network with the same labels."""
+        return replace(self, scene=self.scene.changed(model=name, target=self.target))
 
     def run(self, panel: int | None = None) -> Run:
         """Of the given panel, or the active one."""
@@ -47,9 +65,17 @@ class Stage:
         return [self.run(index) for index in range(len(self.scene.panels))]
 
     def run_with(self, settings: Settings, edits: Edits) -> Run:
-        return RUNS.run(shared_model(self.scene.model), self.photo, edits, settings)
+        return RUNS.run(shared_model(self.scene.model), self.photo, self.size, edits, settings)
 
     @property
     def target(self) -> int:
         chosen = self.scene.target
         return int(self.original.logits.argmax()) if chosen is None else chosen
+
+    @property
+    def rival(self) -> int:
+        """The class to set against the target: by default the likeliest other one."""
+        if self.scene.rival is not None:
+            return self.scene.rival
+        first, second = self.original.logits.topk(2).indices.tolist()
+        return int(second if first == self.target else first)

@@ -10,7 +10,7 @@ from nin_viz.analysis.feature_maps import chosen_cell
 from nin_viz.analysis.heatmaps import Heatmap, heatmap
 from nin_viz.analysis.runs import per_run
 from nin_viz.analysis.stage import Stage
-from nin_viz.images.edits import Edits
+from nin_viz.images.edits import UNEDITED, Edits
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Settings
 from nin_viz.norms.kinds import Norm, Parameter
@@ -73,7 +73,8 @@ def contrast_response(reference: Run, run: Run, layer: str) -> tuple[float, floa
 
 def contrast_curves(stage: Stage) -> list[list[tuple[float, float]]]:
     """For each panel, its response at each of CONTRASTS."""
-    return [_contrast_curve(run, stage.scene.shown_layer) for run in stage.still.runs]
+    unedited = (stage.run_with(run.settings, UNEDITED) for run in stage.runs)
+    return [_contrast_curve(run, stage.scene.shown_layer) for run in unedited]
 
 
 @per_run

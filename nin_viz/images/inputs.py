@@ -37,6 +37,15 @@ class Box(NamedTuple):
             outer.top + self.bottom * height,
         )
 
+    def locate(self, x: float, y: float) -> tuple[float, float]:
+        """A point of the picture, in fractions of this box."""
+        return (x - self.left) / (self.right - self.left), (y - self.top) / (self.bottom - self.top)
+
+    def in_pixels(self, width: int, height: int) -> tuple[int, int, int, int]:
+        """Left, top, width and height, with at least one pixel."""
+        left, top, right, bottom = map(round, self.scaled(width, height))
+        return left, top, max(1, right - left), max(1, bottom - top)
+
     def scaled(self, width: float, height: float) -> tuple[float, float, float, float]:
         return self.left * width, self.top * height, self.right * width, self.bottom * height
 
@@ -56,7 +65,9 @@ class Preprocessing(Record):
     mean: tuple[float, float, float]  # of RGB values from 0 to 255
     deviation: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (1.0, 1.0, 1.0)
 
-    def fitted(self, photo: Photo) -> NetworkInput:
+    def fitted(self, photo: Photo, size: int | None = None) -> NetworkInput:
+        if size is not None:
+            return self.model_copy(update={"size": size}).fitted(photo)
         height, width = photo.pixels.shape[:2]
         if self.fit == "whole":
             crop = Box()

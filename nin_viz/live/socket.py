@@ -17,7 +17,7 @@ from nin_viz.live.views.registry import AnyView
 from nin_viz.live.visitors import VISITORS, Visitor
 from nin_viz.records import Record, first_problem
 from nin_viz.render.markup import tag
-from nin_viz.scene import Panel, Scene
+from nin_viz.scene import Scene
 
 LONGEST_MESSAGE = 16_000
 _MOST_SOCKETS = 3 * len(STREAMS)  # a reconnect may overlap the sockets that it replaces
@@ -30,7 +30,7 @@ _POOLS = {stream: ThreadPoolExecutor(_WORKERS, f"live-{stream}") for stream in S
 
 class Request(Record):
     scene: Scene
-    held: tuple[Panel, ...] | None = Field(None, max_length=4)
+    held: Scene | None = None
     narrow: bool = False
     views: tuple[AnyView, ...] = Field(min_length=1, max_length=24)
 
@@ -82,7 +82,7 @@ def _frame(visitor: Visitor, request: Request, sent: Set[str]) -> tuple[bytes, S
     views = []
     for view in request.views:
         try:
-            stage = visitor.stage(request.scene, request.held)
+            stage = view.staged(visitor.stage(request.scene, request.held))
             views.append(view.draw(Drawing(stage, pictures, request.narrow)))
         except InputError as error:
             views.append(tag("p.notice", str(error)))

@@ -11,7 +11,7 @@ from nin_viz.errors import InputError
 from nin_viz.images.decode import Photo, load_image
 from nin_viz.images.inputs import working_copy
 from nin_viz.images.samples import load_sample, samples
-from nin_viz.scene import Panel, Scene
+from nin_viz.scene import Scene
 
 MOST_UPLOADS = 12
 # Long enough for a dropped connection to come back.
@@ -47,11 +47,20 @@ class Visitor:
     def has(self, photo: str) -> bool:
         return photo in samples() or photo in self.uploads
 
-    def stage(self, scene: Scene, held: tuple[Panel, ...] | None = None) -> Stage:
+    def stage(self, scene: Scene, held: Scene | None = None) -> Stage:
         if scene.photo in samples():
             return Stage(scene, load_sample(scene.photo), held)
-        if upload := self.uploads.get(scene.photo):
-            return Stage(scene, upload.photo, held)
+        return Stage(scene, self._upload(scene.photo).photo, held)
+
+    def full_size(self, photo: str) -> Photo:
+        if photo in samples():
+            return load_sample(photo)
+        with _DECODING:
+            return load_image(self._upload(photo).file)
+
+    def _upload(self, name: str) -> Upload:
+        if upload := self.uploads.get(name):
+            return upload
         raise InputError("That upload is no longer here. Upload it again.")
 
 

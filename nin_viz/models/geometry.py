@@ -1,10 +1,10 @@
-"""Where a layer's cells lie on the network's input."""
+"""The layers' sizes, and where their cells lie on the network's input."""
 
 from dataclasses import dataclass
 
 from nin_viz.images.inputs import Box
 from nin_viz.models.card import Card
-from nin_viz.models.layers import Conv, Dense, GlobalAverage, Windowed
+from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, Windowed
 
 
 @dataclass(frozen=True)
@@ -56,3 +56,9 @@ def channel_counts(card: Card) -> dict[str, int]:
     for layer in card.layers:
         counts[layer.name] = count = layer.outputs if isinstance(layer, Conv | Dense) else count
     return counts
+
+
+def parameter_count(layer: Layer) -> int:
+    if isinstance(layer, Conv):
+        return (layer.inputs // layer.groups * layer.kernel**2 + 1) * layer.outputs
+    return (layer.inputs + 1) * layer.outputs if isinstance(layer, Dense) else 0

@@ -12,6 +12,8 @@ from nin_viz.models.card import Card
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Norms
 
+_SIZES = (160, 1024)
+
 
 class Network(nn.Module):
     """One network serves all visitors, so settings go to a run and never change it."""
@@ -38,15 +40,23 @@ class Network(nn.Module):
         *,
         keep_strength: bool = False,
         edits: Edits = UNEDITED,
+        size: int | None = None,
     ) -> Run:
         """Pass a photo through, keeping every layer's output.
 
         `norm` replaces every normalization layer, or those that a dict names. `keep_strength`
-        scales each one's output back to the RMS that it has as trained.
+        scales each one's output back to the RMS that it has as trained. `size` replaces the card's
+        input size, which only a network without a dense head allows.
         """
         if not isinstance(photo, Photo):
             raise InputError(f"run takes a photo from load_image, not a {type(photo).__name__}.")
-        as_trained = Run(self, edits.applied(self.card.preprocessing.fitted(photo)))
+        if size is not None and (
+            self.card.class_map_layer is None or not _SIZES[0] <= size <= _SIZES[1]
+        ):
+            raise InputError(
+                f"size must be {_SIZES[0]} to {_SIZES[1]}, and a dense head takes none."
+            )
+        as_trained = Run(self, edits.applied(self.card.preprocessing.fitted(photo, size)))
         run = as_trained.with_norm(norm, keep_strength=keep_strength)
         run.output(len(self.card.layers) - 1)
         return run

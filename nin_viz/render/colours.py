@@ -11,6 +11,7 @@ from torch import Tensor
 # Index 0 is below the scale and LEVELS + 1 above it. An odd count has a level at the centre.
 LEVELS = 253
 ABOVE = LEVELS + 1
+OUTLINE = LEVELS + 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ def _palette(
     rgba[1:ABOVE] = np.rint(np.stack([*map(spread, channels), 255 * spread(opacity)], 1))
     rgba[0] = (*_rgb(below), 255) if below else rgba[1]
     rgba[ABOVE] = (*_rgb(above), 255)
+    rgba[OUTLINE] = (0, 255, 200, 255)
     return Palette(rgba, signed=below is not None)
 
 
@@ -45,11 +47,25 @@ def _rgb(colour: str) -> tuple[float, ...]:
 
 STRENGTH = _palette(colors.sequential.Viridis, None, "#ff5c8a")
 DIFFERENCE = _palette(colors.diverging.balance, "#00e0ff", "#ffd000")
-HEAT = _palette(colors.sequential.Plasma, None, "#ffffff", opacity=(0, 0.45, 0.85, 1, 1))
+HEAT = _palette(colors.sequential.Plasma, None, "#ffffff", opacity=(0, 0.3, 0.75, 1, 1))
 # The darkest ends of DIFFERENCE would vanish on a photo.
 SIGNED_HEAT = _palette(
     colors.diverging.balance[2:-2], "#00e0ff", "#ffd000", opacity=(1, 1, 0.8, 0, 0.8, 1, 1)
 )
+# Okabe and Ito's colours, which readers with colour blindness can tell apart, then grey.
+CATEGORY_COLOURS = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+    "#f0e442",
+    "#8c8c8c",
+)
+# On a scale that ends at LEVELS - 1, the value i has the i-th colour, and 0 has none.
+CATEGORIES = Palette(np.zeros((256, 4), np.uint8), signed=False)
+CATEGORIES.rgba[2 : 2 + len(CATEGORY_COLOURS)] = [(*_rgb(each), 255) for each in CATEGORY_COLOURS]
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-# Told apart by dash and marker too, not by colour alone. Okabe and Ito's palette.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#a6a028", "#8c8c8c")
+from nin_viz.render.colours import CATEGORY_COLOURS
+
+# Curves are told apart by dash and marker too, not by colour alone.
 _DASHES = ("solid", "dash", "dot", "dashdot")
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "x", "star")
 
@@ -29,7 +30,10 @@ def curves(
             y=list(ys),
             name=html.escape(name, quote=False),  # Plotly reads tags in names
             mode="lines+markers",
-            line={"color": COLOURS[i % len(COLOURS)], "dash": _DASHES[i % len(_DASHES)]},
+            line={
+                "color": CATEGORY_COLOURS[i % len(CATEGORY_COLOURS)],
+                "dash": _DASHES[i % len(_DASHES)],
+            },
             marker={"symbol": _MARKERS[i % len(_MARKERS)], "size": 8},
             unselected={"marker": {"opacity": 1}},
         )

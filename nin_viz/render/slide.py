@@ -1,22 +1,20 @@
 """The panels side by side as a 1920 × 1080 picture, with their settings and colour bars."""
 
-import io
 import math
 import textwrap
-import warnings
 
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 
 from nin_viz.analysis.heatmaps import heat_end, heatmap
 from nin_viz.analysis.pairs import pair_at
 from nin_viz.analysis.stage import Stage
+from nin_viz.images.edits import UNEDITED
 from nin_viz.norms.kinds import KINDS
-from nin_viz.render import stills
-from nin_viz.render.colours import ABOVE, HEAT, Scale
+from nin_viz.render import paper, stills
+from nin_viz.render.colours import HEAT, Scale
 from nin_viz.render.formulas import settings_text
 from nin_viz.render.numbers import number, probability
+from nin_viz.render.overlays import Overlay
 from nin_viz.render.sheets import Sheet
 
 _ROW_TITLES = {"before": "before", "after": "after", "change": "change, with the gain divided out"}
@@ -30,7 +28,7 @@ def slide_png(stage: Stage) -> bytes:
     figure = Figure((16, 9), dpi=120)
     label = scene.card.labels[stage.target]
     shown = f"{scene.shown_layer} ({_ROW_TITLES[scene.row]})"
-    edited = f", at {scene.contrast:.0%} contrast" if scene.contrast != 1 else ""
+    edited = ", on an edited photo" if scene.edits != UNEDITED else ""
     _text(
         figure, 0.02, 0.975, f"{scene.card.title}: {shown}, and the heatmap of {label}{edited}", 20
     )
@@ -39,14 +37,8 @@ def slide_png(stage: Stage) -> bytes:
         _panel(figure, stage, index, sheet, heat, 0.02 + index * width, width - 0.015)
     exact = scene.card.class_map_layer is not None
     _colour_bar(figure, sheet.scale(scene.row), 0.46, "activation")
-    _colour_bar(
-        figure, heat, 0.07, "class map − mean of classes" if exact else "Grad-CAM (estimate)"
-    )
-    buffer = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the font has no Chinese, Japanese or Korean
-        figure.savefig(buffer, format="png", pil_kwargs={"compress_level": 2})
-    return buffer.getvalue()
+    _colour_bar(figure, heat, 0.07, paper.heat_units(exact))
+    return paper.png_bytes(figure)
 
 
 def _panel(
@@ -81,7 +73,9 @@ def _panel(
 
     found = heatmap(run, stage.target)
     axes = figure.add_axes((left, 0.12, width, 0.28), anchor="W")
-    axes.imshow(stills.overlaid(run.seen.pixels, found.values, found.extent, heat, scene.opacity))
+    axes.imshow(
+        stills.overlaid(run.seen.pixels, Overlay(found.values, found.extent, heat, scene.opacity))
+    )
     axes.set_axis_off()
     top = zip(*run.probabilities.topk(min(3, len(scene.card.labels))), strict=True)
     _text(
@@ -94,14 +88,7 @@ def _panel(
 
 
 def _colour_bar(figure: Figure, scale: Scale, bottom: float, title: str) -> None:
-    colours = scale.palette.rgba / 255
-    palette = ListedColormap(colours[1:ABOVE]).with_extremes(under=colours[0], over=colours[ABOVE])
-    figure.colorbar(
-        ScalarMappable(Normalize(scale.start, scale.end), palette),
-        figure.add_axes((0.925, bottom, 0.012, 0.32)),
-        extend="both" if scale.palette.signed else "max",
-        label=title,
-    )
+    paper.draw_colour_bar(figure, figure.add_axes((0.925, bottom, 0.012, 0.32)), scale, title)
 
 
 def _text(figure: Figure, x: float, y: float, text: str, size: int) -> None:

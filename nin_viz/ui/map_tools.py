@@ -4,12 +4,28 @@ import streamlit as st
 
 from nin_viz.analysis import feature_maps
 from nin_viz.analysis.pairs import ROUNDING, pair_at
+from nin_viz.live.views.hover import Hover
+from nin_viz.live.views.maps import FeatureMaps
 from nin_viz.models.geometry import channel_counts
-from nin_viz.ui import session
-from nin_viz.ui.widgets import bound, button_group, choice
+from nin_viz.ui import live, pickers, session
+from nin_viz.ui.widgets import bound, button_group, choice, toolbar
 
 # Half of those shown, so that a phone, which shows that many, skips none.
 _STEP = feature_maps.FEW_CHANNELS // 2
+
+
+def feature_maps_with_tools() -> None:
+    with st.container(key="features", gap="xxsmall"):
+        with toolbar("maps-bar"):
+            pickers.layer_picker()
+            channel_tools()
+            with button_group():
+                st.button("Refit scale", on_click=refit)
+                reset_scale_button()
+            with st.popover("View"):
+                view_options()
+        live.view(FeatureMaps())
+        live.view(Hover())
 
 
 def channel_tools() -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from nin_viz.locations import bundled
-from nin_viz.ui import live, session
-from nin_viz.ui.pages import compare, explore
+from nin_viz.ui import live, session, tour
+from nin_viz.ui.pages import class_maps, compare, explore, inside
 from nin_viz.ui.widgets import show_notices
 
 _STYLE = "".join(
@@ -18,13 +18,17 @@ _STYLE = "".join(
 def show_page() -> None:
     st.set_page_config("nin-viz", str(bundled("assets") / "favicon.png"), layout="wide")
     session.start()
-    pages = [
-        st.Page(explore.show, title="Explore", default=True),
-        st.Page(compare.show, title="Compare", url_path="compare"),
-    ]
-    page = st.navigation(pages, position="top")
+    pages = {
+        "explore": st.Page(explore.show, title="Explore", default=True),
+        "compare": st.Page(compare.show, title="Compare", url_path="compare"),
+        "class-maps": st.Page(class_maps.show, title="Class maps", url_path="class-maps"),
+        "inside": st.Page(inside.show, title="Inside", url_path="inside"),
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    tour.follow(pages)
     st.html(f"<style>{_STYLE}</style>")
     session.write_link()
     live.connect()
     show_notices()
+    tour.banner()
     page.run()

@@ -41,6 +41,17 @@ def photo_picker() -> None:
     )
 
 
+def upload_stepper() -> None:
+    names, current = list(session.visitor().uploads), session.scene().photo
+    if len(names) < 2:
+        return
+    place = names.index(current) if current in names else -1
+    with st.container(horizontal=True, wrap=False, gap="xxsmall"):
+        for label, step in (("Previous upload", -1), ("Next upload", 1)):
+            photo = names[(place + step) % len(names)]
+            st.button(label, on_click=session.change, kwargs={"photo": photo}, width="stretch")
+
+
 def photo_credit() -> None:
     sample = samples().get(session.scene().photo)
     note(f"Photo: {sample.credit}" if sample else "Your photo stays in memory, seen only by you.")
@@ -58,14 +69,14 @@ def layer_picker() -> None:
     )
 
 
-def class_picker() -> None:
+def class_picker(label: str = "Class", field: str = "target") -> None:
     labels = session.scene().card.labels
     st.selectbox(
-        "Class",
+        label,
         range(len(labels)),
         format_func=labels.__getitem__,
         filter_mode="contains",
-        **bound("target", session.stage().target),
+        **bound(field, getattr(session.stage(), field)),
     )
 
 

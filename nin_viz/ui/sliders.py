@@ -47,8 +47,9 @@ def norm_controls(index: int | None = None) -> None:
     )
 
 
-def scene_slider(field: str, title: str, span: tuple[float, float, float], key: str = "") -> None:
-    """For a share. Its value is written beside it."""
+def scene_slider(
+    field: str, title: str, span: tuple[float, float, float], key: str = "", unit: str = "%"
+) -> None:
     binding = {"field": field}
     live.controls(
         key or f"slider-{field}",
@@ -56,7 +57,7 @@ def scene_slider(field: str, title: str, span: tuple[float, float, float], key: 
             "label.inline-slider",
             tag("span", title),
             _range(title, span, binding),
-            tag("span.value", data_bind=binding, aria_hidden="true"),
+            tag("span.value", data_bind=binding | {"unit": unit}, aria_hidden="true"),
         ),
     )
 

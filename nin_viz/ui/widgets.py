@@ -1,8 +1,9 @@
 """Streamlit's widgets, tied to the scene, and text that stays text."""
 
 import mimetypes
-from collections.abc import Callable, Mapping
-from typing import Any
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -11,6 +12,9 @@ from streamlit.delta_generator import DeltaGenerator
 from nin_viz.render.markup import Content, tag
 from nin_viz.ui import session
 
+_Item = TypeVar("_Item")
+
+_QUICK_SECONDS = 0.1
 SENSITIVITY = (
     "The network was trained with one setting. A move shows that it is sensitive, "
     "not that another setting is better."
@@ -50,14 +54,31 @@ def button_group() -> DeltaGenerator:
     return st.container(horizontal=True, wrap=False, width="content", gap="xxsmall")
 
 
-def lazy_tabs(key: str, tabs: Mapping[str, Callable[[], None]]) -> None:
-    """Only the open tab is computed."""
-    for tab, show in zip(
-        st.tabs(list(tabs), key=key, on_change="rerun"), tabs.values(), strict=True
-    ):
-        if tab.open:
+def lazy_tabs(tabs: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is computed. The scene names it, so a link opens it too."""
+    names = {title: title.lower().replace(" ", "-") for title in tabs}
+    current = next(
+        (title for title in tabs if names[title] == session.scene().tab), next(iter(tabs))
+    )
+    binding = bound(
+        f"tabs-{next(iter(tabs))}", current, lambda title: session.change(tab=names[title])
+    )
+    for title, tab in zip(tabs, st.tabs(list(tabs), **binding), strict=True):
+        if title == current:
             with tab:
-                show()
+                tabs[title]()
+
+
+def with_progress(items: Iterable[_Item], count: int, title: str) -> list[_Item]:
+    """Any click ends the script run between two items. A quick list shows no bar."""
+    slot, started = st.empty(), time.monotonic()
+    done = []
+    for item in items:
+        done.append(item)
+        if time.monotonic() - started > _QUICK_SECONDS:
+            slot.progress(len(done) / count, title)
+    slot.empty()
+    return done
 
 
 def chart(figure: go.Figure, key: str, on_click: Callable[[int], None] | None = None) -> None:

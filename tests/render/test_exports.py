@@ -21,7 +21,7 @@ PANELS = (
 
 @pytest.fixture
 def stage(photo):
-    return Stage(Scene(photo="macaw", panels=PANELS, layer="norm2", contrast=0.8), photo)
+    return Stage(Scene(photo="macaw", panels=PANELS, layer="norm2", contrast=0.8, opacity=0), photo)
 
 
 def test_the_python_lines_reproduce_the_arrays(stage):

@@ -6,7 +6,8 @@ from torch.nn import functional
 from nin_viz.analysis.heatmaps import extent_of
 from nin_viz.images.decode import Photo
 from nin_viz.images.inputs import Box
-from nin_viz.render.overlays import spread
+from nin_viz.render.colours import HEAT, OUTLINE, Scale
+from nin_viz.render.overlays import Overlay, spread
 
 
 @pytest.mark.parametrize(("smooth", "mode"), [(True, "bilinear"), (False, "nearest-exact")])
@@ -39,3 +40,13 @@ def test_a_marker_lights_the_overlay_where_it_lies(model, shape, layer, toleranc
     )
     found = Box(across, down, across, down).within(run.seen.crop)
     assert (found.left, found.top) == pytest.approx((x / width, y / height), abs=tolerance)
+
+
+@pytest.mark.parametrize(("boxed", "corner_is_drawn"), [(False, False), (True, True)])
+def test_a_threshold_hides_the_rest_and_marks_its_edge(boxed, corner_is_drawn):
+    values = torch.tensor([[9.0, 4, 0], [9, 9, 0], [0, 0, 0]])
+    overlay = Overlay(values, Box(), Scale(10, HEAT), smooth=False, threshold=0.5, boxed=boxed)
+    indices = overlay.indices((30, 30))
+    assert (indices[0, 19] == OUTLINE) == corner_is_drawn
+    assert indices[19, 0] == indices[19, 19] == OUTLINE
+    assert HEAT.rgba[indices[[5, 25, 5], [15, 5, 5]], 3].tolist() == [0, 0, 255]

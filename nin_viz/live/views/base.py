@@ -24,7 +24,13 @@ class Drawing:
 
 class View(Record):
     stream: ClassVar[str]
+    enlarged: ClassVar[bool] = False  # follows the scene's input size
     panel: NonNegativeInt | None = None  # None for the active one
+    model: str | None = None  # in place of the scene's
+
+    def staged(self, stage: Stage) -> Stage:
+        stage = stage.for_model(self.model) if self.model else stage
+        return stage.enlarged if self.enlarged else stage
 
     @abstractmethod
     def draw(self, drawing: Drawing) -> Markup: ...

@@ -3,28 +3,31 @@
 from typing import Literal
 
 from markupsafe import Markup
+from pydantic import Field
 
+from nin_viz.images.edits import UNEDITED
 from nin_viz.live.views.base import Drawing, View
 from nin_viz.render.markup import tag
 from nin_viz.render.numbers import probability
 
-_SHOWN = 5
 _SURE_FROM = 0.2
 
 
 class TopClasses(View):
     kind: Literal["classes"] = "classes"
     stream = "classes"
+    count: int = Field(default=5, ge=1, le=5)
 
     def draw(self, drawing: Drawing) -> Markup:
         stage = drawing.stage
-        now, trained = stage.run(self.panel).probabilities, stage.as_trained.probabilities
+        now, trained = stage.run(self.panel).probabilities, stage.original.probabilities
         labels, target = stage.scene.card.labels, stage.target
-        top = now.topk(min(_SHOWN, len(now))).indices.tolist()
+        top = now.topk(min(self.count, len(now))).indices.tolist()
+        start = "as trained" if stage.scene.edits == UNEDITED else "as trained, unedited"
         unsure = f"The network is not sure: no class reaches {_SURE_FROM:.0%}."
         return tag(
             "div.classes",
-            tag("div.head", tag("strong", "Top classes"), tag("small", "points from as trained")),
+            tag("div.head", tag("strong", "Top classes"), tag("small", f"points from {start}")),
             (_row(i, labels[i], float(now[i]), float(trained[i]), i == target) for i in top),
             tag("p.unsure", unsure if now.amax() < _SURE_FROM else ""),
         )

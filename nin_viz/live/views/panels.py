@@ -8,12 +8,13 @@ from nin_viz.analysis.heatmaps import heat_end, heatmap
 from nin_viz.analysis.pairs import pair_at, pair_between
 from nin_viz.live.views.base import Drawing, View
 from nin_viz.live.views.maps import row_titles
-from nin_viz.live.views.photo import overlay, photo_canvas
+from nin_viz.live.views.photo import photo_canvas
 from nin_viz.live.views.tiles import tiles_canvas
 from nin_viz.render.colours import DIFFERENCE, SIGNED_HEAT, Scale
 from nin_viz.render.legends import colour_bar
 from nin_viz.render.markup import tag
 from nin_viz.render.numbers import number
+from nin_viz.render.overlays import Overlay
 from nin_viz.render.sheets import Sheet
 from nin_viz.scene import PANEL_LETTERS
 
@@ -70,6 +71,7 @@ class HeatDifference(View):
         first, second = (heatmap(stage.run(i), stage.target) for i in stage.scene.difference)
         values = first.values - second.values
         scale = Scale(heat_end(stage, None, shared=True), SIGNED_HEAT)
+        overlay = Overlay(values, first.extent, scale, stage.scene.opacity)
         letters = " − ".join(PANEL_LETTERS[index] for index in stage.scene.difference)
         title = f"{stage.scene.card.labels[stage.target]}: {letters}"
         return tag(
@@ -78,7 +80,7 @@ class HeatDifference(View):
             photo_canvas(
                 drawing,
                 f"Class heatmap difference of {title}",
-                overlay=overlay(drawing, values, first.extent, scale),
+                overlay,
             ),
-            colour_bar(scale, scale.clipped_share(scale.indices(values))),
+            colour_bar(scale, overlay.clipped_share),
         )

@@ -16,8 +16,9 @@ from nin_viz.render.colours import HEAT, Scale, maps_scale
 from nin_viz.render.legends import colour_bar
 from nin_viz.render.markup import tag
 from nin_viz.render.numbers import number, probability
+from nin_viz.render.overlays import Overlay
 from nin_viz.ui import live, pickers, session
-from nin_viz.ui.widgets import chart, note
+from nin_viz.ui.widgets import chart, note, with_progress
 
 _RIVALS = 4
 
@@ -41,12 +42,7 @@ def show() -> None:
         note("Click a frame or a point to apply it.")
     parameter = offered[name]
     values = sweep_values(parameter)
-    points: list[Point] = []
-    progress = st.empty()
-    for point in sweep(stage, scene.active, name, values):
-        points.append(point)
-        progress.progress(len(points) / len(values))
-    progress.empty()
+    points = with_progress(sweep(stage, scene.active, name, values), len(values), "Sweeping")
     live.controls("filmstrip", _filmstrip(stage, parameter, points))
     _curves(stage, parameter, points, getattr(norm, name))
 
@@ -60,19 +56,13 @@ def _filmstrip(stage: Stage, parameter: Parameter, points: Sequence[Point]) -> M
     pixels = stage.as_trained.seen.pixels[::2, ::2]
     frames = []
     for point in points:
-        heat = stills.overlaid(
-            pixels, point.heatmap.values, point.heatmap.extent, heat_on, scene.opacity
-        )
+        heat = Overlay(point.heatmap.values, point.heatmap.extent, heat_on, scene.opacity)
         frames.append(
             tag(
                 "button",
                 tag("strong", f"{parameter.symbol} = {number(point.value)}"),
-                tag(
-                    "img.cells",
-                    src=stills.data_address(stills.coloured(point.feature_map, maps_on)),
-                    alt="",
-                ),
-                tag("img", src=stills.data_address(heat, "JPEG"), alt=""),
+                stills.image_tag(stills.coloured(point.feature_map, maps_on)),
+                stills.image_tag(stills.overlaid(pixels, heat), cells=False),
                 probability(float(point.probabilities[stage.target])),
                 data_set={f"panels.{scene.active}.norm": as_fields(point.norm)},
             )

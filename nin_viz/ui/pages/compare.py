@@ -5,10 +5,11 @@ import streamlit as st
 from nin_viz.analysis.heatmaps import heatmap
 from nin_viz.live.views.classes import TopClasses
 from nin_viz.live.views.effects import Effects, Pooling
-from nin_viz.live.views.heatmap import ClassHeatmap, description
+from nin_viz.live.views.heatmap import ClassHeatmap
 from nin_viz.live.views.hover import Hover
 from nin_viz.live.views.inspector import Inspector
 from nin_viz.live.views.panels import PanelMaps
+from nin_viz.render.readings import description
 from nin_viz.scene import Panel
 from nin_viz.ui import live, map_tools, panel_tools, pickers, session, sliders, uploads
 from nin_viz.ui.lab import contrast, conventions, difference, export, sweep
@@ -33,7 +34,7 @@ def show() -> None:
                     _panel(index)
         note(description(heatmap(stage.original, stage.target), stage.original), " ", SENSITIVITY)
         live.view(Inspector())
-        lazy_tabs("lab", _TABS)
+        lazy_tabs(_TABS)
 
 
 def _toolbars() -> None:
@@ -59,6 +60,7 @@ def _toolbars() -> None:
                 "Give each heatmap its own scale", **bound("own_heat_scale", scene.own_heat_scale)
             )
             map_tools.reset_scale_button()
+        pickers.edits_note()
         st.button(
             "Add panel",
             icon=":material/add:",

@@ -1,9 +1,10 @@
 // Keeps each canvas painted as its `data-paint` says, at its size on screen.
 
 import * as photo from "./photo.js";
+import * as thumbnail from "./thumbnail.js";
 import * as tiles from "./tiles.js";
 
-const PAINTERS = { photo, tiles };
+const PAINTERS = { photo, thumbnail, tiles };
 const states = new WeakMap();
 const resizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {

@@ -39,7 +39,8 @@ export function showValues(element) {
       input.value = isLogarithmic(input) ? Math.max(input.min, Math.log10(value)) : value;
       input.ariaValueText = value;
     } else if (input.type !== "text") {
-      input.textContent = `${Math.round(100 * value)}%`;
+      const { unit } = binding(input);
+      input.textContent = Math.round(unit === "%" ? 100 * value : value) + unit;
     } else {
       input.value = value > 0 && value < 1e-3 ? value.toExponential() : value;
       report(input, "");

@@ -12,7 +12,7 @@ let lastNumber = Date.now();
 export const store = {
   scene: null,
   token: null,
-  held: null, // during a drag, the panels as they were at its start
+  held: null, // during a drag, the scene as it was at its start
   hover: null, // [channel, row, column]
 };
 
@@ -63,7 +63,7 @@ export function commit() {
 }
 
 export function hold() {
-  store.held = store.scene.panels;
+  store.held = store.scene;
 }
 
 export function release() {

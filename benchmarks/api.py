@@ -1,0 +1,107 @@
+"""The Python API beside plain PyTorch, torchcam and grad-cam, all on one thread."""
+
+import io
+import statistics
+import time
+
+import torch
+from PIL import Image
+from pytorch_grad_cam import GradCAM as PeerGradCAM
+from pytorch_grad_cam.utils.model_targets import ClassifierOutputTarget
+from torch import nn
+from torchcam.methods import CAM, GradCAM
+
+import nin_viz
+from nin_viz.analysis.heatmaps import heatmap
+from nin_viz.analysis.stage import Stage
+from nin_viz.analysis.sweeps import sweep, sweep_values
+from nin_viz.images.decode import Photo
+from nin_viz.norms.kinds import KINDS
+from nin_viz.scene import Scene
+
+_CLASSES = range(0, 1000, 50)
+
+
+def measure():
+    torch.set_num_threads(1)
+    model, photo = nin_viz.load_model("nin-imagenet"), nin_viz.load_sample("bison")
+    plain = _plain_copy()
+    batch = model.card.preprocessing.batch(model.run(photo).seen.pixels).contiguous()
+    yield from _lrn()
+    with torch.no_grad():
+        forward = _ms(lambda: plain(batch))
+    yield (
+        "A run from the photo, keeping every layer",
+        _beside(_ms(lambda: model.run(photo)), forward, "plain PyTorch"),
+    )
+    yield (
+        "A 20-point sweep",
+        _beside(_ms(lambda: _sweep(photo), 5), 20 * forward, "20 plain passes"),
+    )
+    yield from _class_maps(model, photo, plain, batch)
+    file = io.BytesIO()
+    Image.fromarray(photo.pixels).resize((4000, 3000)).save(file, "JPEG", quality=92)
+    upload = _ms(lambda: heatmap(model.run(nin_viz.load_image(file)), 0), 5)
+    yield "A 12-megapixel JPEG to its heatmap", f"{upload:.0f} ms"
+
+
+def _lrn():
+    for count in (1, 8):
+        maps = (80 * torch.rand(count, 96, 55, 55)).contiguous()
+        ours = _ms(lambda maps=maps: nin_viz.LRN()(maps))
+        theirs = _ms(lambda maps=maps: nn.functional.local_response_norm(maps, 5, 5e-4, 0.75, 2))
+        yield f"LRN on {count} × 96 × 55 × 55", _beside(ours, theirs, "PyTorch")
+
+
+def _plain_copy():
+    """The same network as a user would write it: PyTorch's own LRN and default memory layout."""
+    network = nin_viz.load_model("nin-imagenet").to(memory_format=torch.contiguous_format)
+    for name in network.card.norm_layers:
+        network.add_module(name, nn.LocalResponseNorm(5, 5e-4, 0.75, 2))
+    return network
+
+
+def _sweep(photo):
+    # A new photo object, so that nothing is cached.
+    stage = Stage(Scene(), Photo(photo.pixels))
+    return list(sweep(stage, 1, "alpha", sweep_values(KINDS["lrn"].parameters[0])))
+
+
+def _class_maps(model, photo, plain, batch):
+    def ours():
+        run = model.run(photo)
+        return [heatmap(run, index) for index in _CLASSES]
+
+    def torchcam(method):
+        with method as peer, torch.set_grad_enabled(isinstance(peer, GradCAM)):
+            scores = plain(batch)
+            return [peer(index, scores, retain_graph=True) for index in _CLASSES]
+
+    def grad_cam():
+        with PeerGradCAM(plain, [plain.relu4b]) as peer:
+            return [peer(batch, [ClassifierOutputTarget(index)]) for index in _CLASSES]
+
+    # With only the last layer's weights learning, the peers' backward passes stop there.
+    plain.requires_grad_(False).conv4b.requires_grad_(True)
+    own = _ms(ours)
+    peers = {
+        "torchcam's CAM": _ms(lambda: torchcam(CAM(plain, "relu4a", "conv4b"))),
+        "torchcam's GradCAM": _ms(lambda: torchcam(GradCAM(plain, "relu4b")), 7),
+        "grad-cam": _ms(grad_cam, 3),
+    }
+    for name, theirs in peers.items():
+        yield "20 classes' maps, with the forward pass", _beside(own, theirs, name)
+
+
+def _ms(work, repeats=15):
+    work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def _beside(ours, theirs, peer):
+    return f"{ours:.3g} ms; {peer} {theirs:,.1f} ms ({theirs / ours:.1f}×)"

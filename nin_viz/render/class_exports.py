@@ -1,0 +1,38 @@
+"""A class's overlay at the photo's own size, and the maps as arrays."""
+
+import numpy as np
+from PIL import Image
+
+from nin_viz.analysis.heatmaps import heatmap
+from nin_viz.analysis.stage import Stage
+from nin_viz.images.decode import Photo
+from nin_viz.images.edits import UNEDITED
+from nin_viz.render import stills
+from nin_viz.render.exports import npz
+from nin_viz.render.readings import class_overlay
+
+
+def overlay_png(stage: Stage, full_size: Photo) -> bytes:
+    seen, pixels = stage.run().seen, full_size.pixels
+    if stage.scene.edits != UNEDITED:  # edits exist only at the input's size
+        image = Image.fromarray(pixels)
+        left, top, width, height = seen.crop.in_pixels(*image.size)
+        image.paste(Image.fromarray(seen.pixels).resize((width, height)), (left, top))
+        pixels = np.asarray(image)
+    return stills.file_bytes(stills.overlaid(pixels, class_overlay(stage, stage.target), seen.crop))
+
+
+def maps_npz(stage: Stage) -> bytes:
+    run = stage.run()
+    found = heatmap(run, stage.target, stage.scene.reading)
+    arrays = {
+        "heatmap": found.values.numpy(),
+        "target": np.array(stage.target),
+        "extent": np.array(found.extent.within(run.seen.crop)),
+        "logits": run.logits.numpy(),
+        "labels": np.array(stage.scene.card.labels),
+        "scene": np.array(stage.scene.model_dump_json()),
+    }
+    return npz(
+        arrays if run.class_maps is None else arrays | {"class_maps": run.class_maps.numpy()}
+    )
