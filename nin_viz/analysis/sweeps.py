@@ -7,7 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from nin_viz.analysis.feature_maps import chosen_cell
-from nin_viz.analysis.heatmaps import Heatmap, heatmap
+from nin_viz.analysis.heatmaps import Heatmap, heatmap, top_class_peak
 from nin_viz.analysis.runs import per_run
 from nin_viz.analysis.stage import Stage
 from nin_viz.images.edits import UNEDITED, Edits
@@ -27,12 +27,13 @@ class Point:
     probabilities: Tensor
     feature_map: Tensor  # of the chosen channel
     heatmap: Heatmap
+    top_peak: float  # of the top class's heatmap
 
 
 def sweep_values(parameter: Parameter, count: int = 20) -> list[float]:
     lowest, highest, step = parameter.slider
     start = round(lowest) if parameter.form == "logarithmic" else lowest
-    spread = np.linspace(start, highest, count)
+    spread = np.linspace(start, highest - parameter.unswept, count)
     if parameter.form == "logarithmic":
         return [float(f"{10**power:.2g}") for power in spread]
     if parameter.form == "linear":
@@ -56,11 +57,16 @@ def sweep(stage: Stage, panel: int, name: str, values: list[float]) -> Iterator[
 @per_run
 def _outcomes(
     root: Run, settings: tuple[Settings, ...], layer: str, channel: int, target: int
-) -> list[tuple[Tensor, Tensor, Heatmap]]:
+) -> list[tuple[Tensor, Tensor, Heatmap, float]]:
     runs = [root.branch(each) for each in settings]
     Run.finish_together(runs)
     return [
-        (run.probabilities, run.activations[layer][channel].clone(), heatmap(run, target))
+        (
+            run.probabilities,
+            run.activations[layer][channel].clone(),
+            heatmap(run, target),
+            top_class_peak(run),
+        )
         for run in runs
     ]
 

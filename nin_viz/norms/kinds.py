@@ -24,6 +24,7 @@ class Parameter:
     slider: tuple[float, float, float]  # lowest, highest and step; powers of ten if logarithmic
     limits: tuple[float, float]  # of a typed value: within them, fp32 stays finite
     form: Literal["linear", "logarithmic", "whole", "odd", "switch"] = "linear"
+    unswept: float = 0  # the top of the slider that a sweep leaves out
 
     @property
     def rule(self) -> str:
@@ -40,7 +41,7 @@ class Kind:
 
 
 _ALPHA = Parameter(
-    "alpha", "α", "How much loud neighbours count.", (-7.02, 0, 0.02), (0, 10), "logarithmic"
+    "alpha", "α", "How much loud neighbours count.", (-7.02, 0, 0.02), (0, 10), "logarithmic", 2
 )
 _BETA = Parameter(
     "beta", "β", "How hard the division bites. At 0, not at all.", (0, 2, 0.01), (0, 2)

@@ -34,10 +34,14 @@ def slide_png(stage: Stage) -> bytes:
     )
     width = 0.9 / len(scene.panels)
     for index in range(len(scene.panels)):
-        _panel(figure, stage, index, sheet, heat, 0.02 + index * width, width - 0.015)
+        own = Scale(heat_end(stage, index), HEAT) if scene.own_heat_scale else heat
+        _panel(figure, stage, index, sheet, own, 0.02 + index * width, width - 0.015)
     exact = scene.card.class_map_layer is not None
     _colour_bar(figure, sheet.scale(scene.row), 0.46, "activation")
-    _colour_bar(figure, heat, 0.07, paper.heat_units(exact))
+    if scene.own_heat_scale:
+        _colour_bar(figure, Scale(1, HEAT), 0.07, "share of each panel's own scale")
+    else:
+        _colour_bar(figure, heat, 0.07, paper.heat_units(exact))
     return paper.png_bytes(figure)
 
 

@@ -102,7 +102,7 @@ def test_a_sweeps_frame_or_point_applies_its_value(visit):
     frames = visitor.page.locator(".filmstrip button")
     expect(frames).to_have_count(20)
     frames.last.click()
-    expect(visitor.box("alpha", 1)).to_have_value("1")
+    expect(visitor.box("alpha", 1)).to_have_value("0.01")
     visitor.settle()
     visitor.click_at(visitor.page.locator(".scatterlayer .point").first, 0.5)
     expect(visitor.box("alpha", 1)).to_have_value("1e-7")

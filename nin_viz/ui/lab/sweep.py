@@ -7,7 +7,7 @@ import torch
 from markupsafe import Markup
 
 from nin_viz.analysis.feature_maps import chosen_cell, scale_ends
-from nin_viz.analysis.heatmaps import heat_end
+from nin_viz.analysis.heatmaps import top_class_peak
 from nin_viz.analysis.stage import Stage
 from nin_viz.analysis.sweeps import Point, sweep, sweep_values
 from nin_viz.norms.kinds import KINDS, Parameter, as_fields
@@ -50,13 +50,15 @@ def show() -> None:
 def _filmstrip(stage: Stage, parameter: Parameter, points: Sequence[Point]) -> Markup:
     scene = stage.scene
     maps = torch.stack([point.feature_map for point in points])
-    heats = torch.stack([point.heatmap.values for point in points])
+    # Strength varies a hundredfold along a sweep: on one scale, an absent class would glare.
+    floor = top_class_peak(stage.original) or 1.0
+    heats = torch.stack([100 * each.heatmap.values / max(each.top_peak, floor) for each in points])
     maps_on = maps_scale(scale_ends(stage)[0], bool(maps.amin() < 0))
-    heat_on = Scale(heat_end(stage, None), HEAT)
+    heat_on = Scale(100, HEAT)
     pixels = stage.as_trained.seen.pixels[::2, ::2]
     frames = []
-    for point in points:
-        heat = Overlay(point.heatmap.values, point.heatmap.extent, heat_on, scene.opacity)
+    for point, shares in zip(points, heats, strict=True):
+        heat = Overlay(shares, point.heatmap.extent, heat_on, scene.opacity)
         frames.append(
             tag(
                 "button",
@@ -69,7 +71,7 @@ def _filmstrip(stage: Stage, parameter: Parameter, points: Sequence[Point]) -> M
         )
     legends = (
         (f"{scene.shown_layer}, channel {chosen_cell(stage)[0]}", maps_on, maps),
-        (f"Heatmap and probability of {scene.card.labels[stage.target]}", heat_on, heats),
+        (f"{scene.card.labels[stage.target]}, in % of each frame's top-class peak", heat_on, heats),
     )
     return tag(
         "div.filmstrip",

@@ -7,7 +7,7 @@ from nin_viz.live.views.heatmap import ClassHeatmap
 from nin_viz.live.views.inspector import Inspector
 from nin_viz.ui import live, map_tools, pickers, sliders
 from nin_viz.ui.side import beside_the_controls
-from nin_viz.ui.widgets import SENSITIVITY, note
+from nin_viz.ui.widgets import SENSITIVITY, note, toolbar
 
 
 def show() -> None:
@@ -18,7 +18,7 @@ def _main() -> None:
     map_tools.feature_maps_with_tools()
     with st.container(key="outcome"):
         with st.container(key="heat", gap="xxsmall"):
-            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            with toolbar("class-bar"):
                 pickers.class_picker()
                 sliders.opacity_slider()
             live.view(ClassHeatmap())
