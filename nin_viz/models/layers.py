@@ -1,11 +1,13 @@
 """The kinds of layer that a card can list. Each is a frozen description that builds its module."""
 
+import math
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 
-from nin_viz.norms.lrn import LRN
+from nin_viz.norms.lrn import LRN, Divisive
+from nin_viz.norms.within_channel import WithinChannelLRN
 from nin_viz.records import Record
 
 
@@ -31,12 +33,60 @@ class Conv(Windowed):
         )
 
 
-class MaxPool(Windowed):
+class Pool(Windowed):
+    round_up: bool = False  # the output's size, as Caffe does
+
+
+class MaxPool(Pool):
     kind: Literal["max-pool"] = "max-pool"
-    round_up: bool = False
+    end_padding: NonNegativeInt = 0  # more, at the right and the bottom only
 
     def build(self) -> nn.Module:
-        return nn.MaxPool2d(self.kernel, self.stride, self.padding, ceil_mode=self.round_up)
+        pool = nn.MaxPool2d(self.kernel, self.stride, self.padding, ceil_mode=self.round_up)
+        if not self.end_padding:
+            return pool
+        sides = (0, self.end_padding, 0, self.end_padding)
+        return nn.Sequential(nn.ConstantPad2d(sides, -math.inf), pool)
+
+
+class AveragePool(Pool):
+    kind: Literal["average-pool"] = "average-pool"
+    counts_padding: bool = True  # in the divisor. What rounding up adds is never counted.
+
+    def build(self) -> nn.Module:
+        return nn.AvgPool2d(
+            self.kernel, self.stride, self.padding, self.round_up, self.counts_padding
+        )
+
+
+class Residual(_Layer):
+    """Two 3×3 convolutions added to their input, then a ReLU: ResNet's basic block."""
+
+    kind: Literal["residual"] = "residual"
+    inputs: PositiveInt
+    outputs: PositiveInt
+    stride: PositiveInt = 1
+
+    @property
+    def convolutions(self) -> tuple[Conv, ...]:
+        """The two on the main path, then the shortcut's if it needs one."""
+        inputs, outputs, stride = self.inputs, self.outputs, self.stride
+        main = (
+            Conv(name="conv1", inputs=inputs, outputs=outputs, kernel=3, stride=stride, padding=1),
+            Conv(name="conv2", inputs=outputs, outputs=outputs, kernel=3, padding=1),
+        )
+        shortcut = Conv(name="shortcut", inputs=inputs, outputs=outputs, kernel=1, stride=stride)
+        return main if (inputs, stride) == (outputs, 1) else (*main, shortcut)
+
+    def build(self) -> nn.Module:
+        return _ResidualBlock({conv.name: conv.build() for conv in self.convolutions})
+
+
+class _ResidualBlock(nn.ModuleDict):
+    def forward(self, maps: Tensor) -> Tensor:
+        passed = self["shortcut"](maps) if "shortcut" in self else maps
+        result: Tensor = (self["conv2"](self["conv1"](maps).relu()) + passed).relu()
+        return result
 
 
 class ReLU(_Layer):
@@ -50,7 +100,8 @@ class Normalize(_Layer):
     """A place for a normalization. A run may put another in place of the trained one."""
 
     kind: Literal["normalize"] = "normalize"
-    trained: LRN
+    trained: Annotated[LRN | WithinChannelLRN, Field(discriminator="kind")]
+    inserted: bool = False  # into a network that was trained without it
     # Of each input channel, over the training photos.
     mean: tuple[float, ...] = ()
     variance: tuple[float, ...] = ()
@@ -60,7 +111,7 @@ class Normalize(_Layer):
 
 
 class _Applied(nn.Module):
-    def __init__(self, norm: LRN) -> None:
+    def __init__(self, norm: Divisive) -> None:
         super().__init__()
         self.norm = norm
 
@@ -95,5 +146,5 @@ class _MapLinear(nn.Linear):
 
 
 Layer = Annotated[
-    Conv | MaxPool | ReLU | Normalize | GlobalAverage | Dense, Field(discriminator="kind")
+    Conv | MaxPool | AveragePool | Residual | ReLU | Normalize | GlobalAverage | Dense, Field(discriminator="kind")
 ]
