@@ -4,11 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from nin_viz.analysis.porting.diff import diff as diff
     from nin_viz.errors import InputError as InputError
     from nin_viz.images.decode import load_image as load_image
     from nin_viz.images.edits import Edits as Edits
     from nin_viz.images.samples import load_sample as load_sample
     from nin_viz.models.catalogue import load_model as load_model
+    from nin_viz.models.folders import save_model as save_model
+    from nin_viz.models.importers.files import import_model as import_model
     from nin_viz.norms.batch import BatchNorm as BatchNorm
     from nin_viz.norms.group import GroupNorm as GroupNorm
     from nin_viz.norms.local_context import LocalContextNorm as LocalContextNorm
@@ -24,6 +27,9 @@ _MODULES = {
     "LRN": "norms.lrn",
     "load_image": "images.decode",
     "load_model": "models.catalogue",
+    "diff": "analysis.porting.diff",
+    "import_model": "models.importers.files",
+    "save_model": "models.folders",
     "Edits": "images.edits",
     "load_sample": "images.samples",
     "BatchNorm": "norms.batch",

@@ -1,6 +1,7 @@
 """What is on screen, as names and values only."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, ValidationError, model_validator
@@ -8,8 +9,8 @@ from pydantic import Field, NonNegativeInt, ValidationError, model_validator
 from nin_viz.errors import InputError
 from nin_viz.images.edits import Edits, Point, Share
 from nin_viz.images.samples import samples
-from nin_viz.models.card import Card
-from nin_viz.models.catalogue import DEFAULT_MODEL, cards
+from nin_viz.models.card import Card, inserted_name
+from nin_viz.models.catalogue import DEFAULT_MODEL, card_of, cards
 from nin_viz.models.geometry import channel_counts, grids
 from nin_viz.models.settings import Settings
 from nin_viz.norms.kinds import KINDS, Norm, require_offered
@@ -21,6 +22,7 @@ DEFAULT_PHOTO = "red-panda"
 PANEL_LETTERS = "ABCD"
 LONGEST_NAME = 40
 MOST_PINS = 6
+MOST_INSERTIONS = 3
 UPLOAD_NAME = re.compile(r"upload-\d{1,6}")
 
 ScaleEnd = Annotated[float, Field(ge=1e-30, le=1e30)]
@@ -32,7 +34,8 @@ Cell = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]  # channel, row, co
 _OF_THE_MAPS = ("channel", "maps_scale", "change_scale", "cell", "inspect")
 # What no longer applies once the field on the left has changed.
 _DEPENDENTS = {
-    "model": (*_OF_THE_MAPS, "layer", "target", "rival", "method_layer", "unit"),
+    "model": (*_OF_THE_MAPS, "layer", "target", "rival", "method_layer", "unit", "lrn_after"),
+    "lrn_after": (*_OF_THE_MAPS, "layer", "method_layer"),
     "photo": (*_OF_THE_MAPS, "target", "rival", "spot", "class_page", *Edits.model_fields),
     "layer": _OF_THE_MAPS,
     "by_change": ("channel",),
@@ -85,6 +88,7 @@ class Scene(Edits):
     """A field left as None is chosen from the as-trained run, so it holds still in a drag."""
 
     model: str = DEFAULT_MODEL
+    lrn_after: tuple[str, ...] = Field(default=(), max_length=MOST_INSERTIONS)
     photo: str = DEFAULT_PHOTO
     layer: str | None = None
     by_change: bool = False  # the order of the channels
@@ -126,11 +130,21 @@ class Scene(Edits):
 
     @property
     def card(self) -> Card:
-        return cards()[self.model]
+        return card_of(self.model, self.lrn_after)
 
     @property
     def shown_layer(self) -> str:
-        return self.layer or next(iter(self.card.norm_layers), self.card.names[0])
+        card = self.card
+        return self.layer or (*card.norm_layers, *card.insertion_points, card.names[0])[0]
+
+    @property
+    def model_and_rival(self) -> list[str]:
+        """This network and, to set beside it, the first with the other kind of head."""
+        has_maps = self.card.class_map_layer is not None
+        others = [
+            name for name, card in cards().items() if (card.class_map_layer is None) == has_maps
+        ]
+        return [self.model, *others[:1]]
 
     @property
     def edits(self) -> Edits:
@@ -145,6 +159,11 @@ class Scene(Edits):
         for field, dependents in _DEPENDENTS.items():
             if changes.get(field, values[field]) != getattr(self, field):
                 values |= {name: Scene.model_fields[name].default for name in dependents}
+        if any(
+            changes.get(field, values[field]) != getattr(self, field)
+            for field in ("model", "lrn_after")
+        ):
+            values["panels"] = [dict(panel) | {"only": None} for panel in self.panels]
         try:
             return Scene.model_validate(values | changes)
         except ValidationError as error:
@@ -154,6 +173,13 @@ class Scene(Edits):
         panels: list[object] = list(self.panels)
         panels[index] = dict(self.panels[index]) | changes
         return self.changed(panels=panels)
+
+    def with_lrn_after(self, layers: Sequence[str]) -> "Scene":
+        """Shows the newest one, with the sliders back at neutral."""
+        newest = inserted_name(layers[-1]) if layers else None
+        return self.changed(lrn_after=tuple(layers), layer=newest).with_panel(
+            self.active, norm=None
+        )
 
     def without_panel(self, index: int) -> "Scene":
         def moved(other: int) -> int:

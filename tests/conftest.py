@@ -1,3 +1,6 @@
+import os
+import tempfile
+
 import pytest
 import torch
 from hypothesis import settings
@@ -5,6 +8,9 @@ from hypothesis import settings
 from nin_viz.images.samples import load_sample
 from nin_viz.models.catalogue import cards, shared_model
 
+# Whoever runs the tests may have downloads and model folders of their own.
+EMPTY = tempfile.TemporaryDirectory()
+os.environ |= {"NIN_VIZ_CACHE": EMPTY.name, "NIN_VIZ_MODELS": ""}
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 # The browser tests' server and browser need the other cores.

@@ -62,7 +62,7 @@ def test_links_read_plainly():
     ("key", "text", "cause"),
     [
         ("n", "4", "odd"),
-        ("alpha", "nan", "alpha must be a number from 0 to 10"),
+        ("alpha", "nan", "alpha must be a number from 0 to 1,000,000"),
         ("k", "1e9", "k must be"),
         ("model", "../../x", "The models are"),
         ("photo", "gone", "The photos are"),

@@ -11,7 +11,7 @@ from torch.nn import functional
 from nin_viz.analysis.runs import per_run
 from nin_viz.models.card import Card
 from nin_viz.models.geometry import grids
-from nin_viz.models.layers import ReLU
+from nin_viz.models.layers import ReLU, Residual
 from nin_viz.models.run import Run
 
 INPUT = "input"
@@ -33,7 +33,9 @@ def last_feature_layer(card: Card) -> str:
     """The last ReLU that still has positions: where Grad-CAM is usually taken."""
     placed = grids(card)
     relus = [
-        layer.name for layer in card.layers if isinstance(layer, ReLU) and layer.name in placed
+        layer.name
+        for layer in card.layers
+        if isinstance(layer, ReLU | Residual) and layer.name in placed
     ]
     return (relus or list(placed))[-1]
 

@@ -7,7 +7,9 @@ from torch import Tensor
 
 from nin_viz.analysis.pairs import pair_at
 from nin_viz.analysis.runs import per_run
+from nin_viz.analysis.stage import Stage
 from nin_viz.models.run import Run
+from nin_viz.norms.kinds import KINDS, Parameter, suited
 from nin_viz.norms.lrn import Divisive, inverse_power_
 from nin_viz.norms.strength import gain, rms
 
@@ -87,3 +89,18 @@ def _why_idle(run: Run, layer: str, norm: Divisive) -> list[str]:
     if norm.alpha * cells * rms(run.input_of(layer)) ** 2 < _SWAMPED_BELOW * norm.k:
         return [f"Almost no competition: k swamps α·Σa², so this just divides by {divisor}."]
     return []
+
+
+def parameters_for(stage: Stage, panel: int) -> list[Parameter]:
+    """A panel's parameters, in ranges that suit the layer that it acts on."""
+    scene = stage.scene
+    card, chosen = scene.card, scene.panels[panel]
+    parameters = list(KINDS[chosen.shown_norm(card).kind].parameters)
+    places = [
+        name
+        for name in (chosen.only, scene.shown_layer, *card.norm_layers)
+        if name in card.norm_layers
+    ]
+    if not (places and card.norm_layers[places[0]].inserted):
+        return parameters
+    return [suited(each, rms(stage.original.input_of(places[0]))) for each in parameters]

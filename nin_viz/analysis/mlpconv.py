@@ -50,7 +50,9 @@ def blocks(card: Card) -> list[Block]:
             for conv, relu in zip(layers[::2], layers[1::2], strict=True)
             if isinstance(conv, Conv) and conv.groups == 1 and isinstance(relu, ReLU)
         ]
-        if [step.conv.kernel == 1 for step in steps] == [False, True, True]:
+        if [
+            (step.conv.kernel, step.conv.stride, step.conv.padding) == (1, 1, 0) for step in steps
+        ] == [False, True, True]:
             found.append((steps[0], steps[1], steps[2]))
     return found
 

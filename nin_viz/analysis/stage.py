@@ -41,7 +41,7 @@ class Stage:
     def enlarged(self) -> "Stage":
         """At the scene's larger input size, if the network allows one. The class stays."""
         scene = self.scene
-        if scene.enlarge == 1 or scene.card.class_map_layer is None:
+        if scene.enlarge == 1 or scene.card.preprocessing.fit != "whole":
             return self
         same_class = scene.model_copy(update={"target": self.target, "rival": self.rival})
         return replace(
@@ -50,7 +50,11 @@ class Stage:
 
     def for_model(self, name: str) -> "Stage":
         """The same photo, class and settings in another network with the same labels."""
-        return replace(self, scene=self.scene.changed(model=name, target=self.target))
+        return replace(
+            self,
+            scene=self.scene.changed(model=name, target=self.target),
+            held=self.held and self.held.changed(model=name),
+        )
 
     def run(self, panel: int | None = None) -> Run:
         """Of the given panel, or the active one."""
@@ -65,7 +69,13 @@ class Stage:
         return [self.run(index) for index in range(len(self.scene.panels))]
 
     def run_with(self, settings: Settings, edits: Edits) -> Run:
-        return RUNS.run(shared_model(self.scene.model), self.photo, self.size, edits, settings)
+        return RUNS.run(
+            shared_model(self.scene.model, self.scene.lrn_after),
+            self.photo,
+            self.size,
+            edits,
+            settings,
+        )
 
     @property
     def target(self) -> int:

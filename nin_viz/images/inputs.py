@@ -1,6 +1,7 @@
 """A photo to a network's input, with the geometry that maps back."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ import torch
 from PIL import Image
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor
+from torch.nn import functional
 
 from nin_viz.images.decode import Photo
 from nin_viz.records import Record
@@ -17,6 +19,8 @@ from nin_viz.records import Record
 _WORKING_PIXELS = 1_200_000
 # A panorama's input, in units of the nominal size. Past these it is squeezed.
 _SHORTEST_SIDE, _LONGEST_SIDE = 0.4, 4.0
+
+MEAN_IMAGE, WHITENING = "input_mean", "input_whitening"
 
 
 class Box(NamedTuple):
@@ -64,6 +68,10 @@ class Preprocessing(Record):
     multiple: PositiveInt = 1  # of a whole photo's sides, so that the last map's cells tile it
     mean: tuple[float, float, float]  # of RGB values from 0 to 255
     deviation: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (1.0, 1.0, 1.0)
+    order: Literal["rgb", "bgr"] = "rgb"  # in which the network takes the channels
+    length: PositiveFloat | None = None  # each input loses its own mean and is scaled to this
+    # Applied last, and stored with the weights.
+    tensors: tuple[Literal["input_mean", "input_whitening"], ...] = ()
 
     def fitted(self, photo: Photo, size: int | None = None) -> NetworkInput:
         if size is not None:
@@ -71,7 +79,7 @@ class Preprocessing(Record):
         height, width = photo.pixels.shape[:2]
         if self.fit == "whole":
             crop = Box()
-            shape = self._side(width / height), self._side(height / width)
+            shape = self.side(width / height), self.side(height / width)
         else:
             x, y = (max(0.0, 1 - ratio) / 2 for ratio in (height / width, width / height))
             crop = Box(x, y, 1 - x, 1 - y)
@@ -80,12 +88,28 @@ class Preprocessing(Record):
         resized = image.resize(shape, Image.Resampling.BICUBIC, crop.scaled(*image.size))
         return NetworkInput(np.array(resized), crop)
 
-    def batch(self, pixels: np.ndarray) -> Tensor:
-        """(H, W, 3) or (N, H, W, 3) pixels, as the (N, 3, H, W) that the network takes."""
-        values = (torch.tensor(pixels) - torch.tensor(self.mean)) / torch.tensor(self.deviation)
-        return values.view(-1, *values.shape[-3:]).permute(0, 3, 1, 2)
+    def batch(self, pixels: np.ndarray, tensors: Mapping[str, Tensor] | None = None) -> Tensor:
+        """(H, W, 3) or (N, H, W, 3) RGB pixels, as the (N, 3, H, W) that the network takes."""
+        ordered = torch.tensor(pixels[..., ::-1].copy() if self.order == "bgr" else pixels)
+        values = ordered.reshape(-1, *ordered.shape[-3:]).permute(0, 3, 1, 2)
+        values = (values - self.in_order(self.mean)) / self.in_order(self.deviation)
+        if self.length:
+            values = values - values.mean((1, 2, 3), keepdim=True)
+            values = self.length * functional.normalize(values, dim=(1, 2, 3), eps=1e-3)  # type: ignore[arg-type]
+        if tensors and MEAN_IMAGE in tensors:
+            values = values - tensors[MEAN_IMAGE]
+        if tensors and WHITENING in tensors:
+            values = (values.flatten(1) @ tensors[WHITENING]).view(values.shape)
+        return values
 
-    def _side(self, ratio_to_other: float) -> int:
+    def tensor_shape(self, name: str) -> tuple[int, ...]:
+        return (3, self.size, self.size) if name == MEAN_IMAGE else (3 * self.size**2,) * 2
+
+    def in_order(self, rgb: tuple[float, float, float]) -> Tensor:
+        """As (3, 1, 1), in the network's order."""
+        return torch.tensor(rgb[::-1] if self.order == "bgr" else rgb).view(3, 1, 1)
+
+    def side(self, ratio_to_other: float) -> int:
         share = min(max(math.sqrt(ratio_to_other), _SHORTEST_SIDE), _LONGEST_SIDE)
         return self.multiple * max(1, round(share * self.size / self.multiple))
 

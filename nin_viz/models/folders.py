@@ -1,8 +1,10 @@
 """A model folder: `card.json` beside `weights.safetensors`."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
+import torch
 from pydantic import ValidationError
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
@@ -41,13 +43,21 @@ def read_network(folder: Path) -> Network:
         raise InputError(f"{path} does not fit the layers in {CARD}. {error}") from error
 
 
-def write_model(folder: Path, card: Card, weights: Mapping[str, Tensor]) -> None:
+def save_model(network: Network, folder: str | os.PathLike[str]) -> None:
+    """In full precision, so that it keeps matching the file that it came from."""
+    write_model(Path(folder), network.card, network.state_dict(), torch.float32)
+
+
+def write_model(
+    folder: Path, card: Card, weights: Mapping[str, Tensor], precision: torch.dtype = torch.float16
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    halves = {name: weight.half().contiguous() for name, weight in weights.items()}
-    (folder / WEIGHTS).write_bytes(save(halves))
+    stored = {name: weight.to(precision).contiguous() for name, weight in weights.items()}
+    (folder / WEIGHTS).write_bytes(save(stored))
+    # Last, since its presence marks a model folder.
     write_card(folder, card)
 
 
 def write_card(folder: Path, card: Card) -> None:
-    text = card.model_dump_json(indent=1, exclude_none=True)
+    text = card.model_dump_json(indent=1, exclude_none=True, by_alias=True)
     (folder / CARD).write_text(text + "\n", encoding="utf-8")

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from nin_viz.images.inputs import Box
 from nin_viz.models.card import Card
-from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, Windowed
+from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, Residual, Windowed
+from nin_viz.models.shapes import channels_along
 
 
 @dataclass(frozen=True)
@@ -40,25 +41,25 @@ def grids(card: Card) -> dict[str, Grid]:
     for layer in card.layers:
         if isinstance(layer, Dense | GlobalAverage):
             break
-        if isinstance(layer, Windowed):
-            grid = Grid(
-                grid.first_centre + ((layer.kernel - 1) / 2 - layer.padding) * grid.step,
-                grid.step * layer.stride,
-                grid.field + (layer.kernel - 1) * grid.step,
-            )
+        windows = layer.convolutions[:2] if isinstance(layer, Residual) else (layer,)
+        for window in windows:
+            if isinstance(window, Windowed):
+                grid = Grid(
+                    grid.first_centre + ((window.kernel - 1) / 2 - window.padding) * grid.step,
+                    grid.step * window.stride,
+                    grid.field + (window.kernel - 1) * grid.step,
+                )
         found[layer.name] = grid
     return found
 
 
 def channel_counts(card: Card) -> dict[str, int]:
-    counts = {}
-    count = 3
-    for layer in card.layers:
-        counts[layer.name] = count = layer.outputs if isinstance(layer, Conv | Dense) else count
-    return counts
+    return dict(zip(card.names, channels_along(card.layers), strict=True))
 
 
 def parameter_count(layer: Layer) -> int:
+    if isinstance(layer, Residual):
+        return sum(map(parameter_count, layer.convolutions))
     if isinstance(layer, Conv):
         return (layer.inputs // layer.groups * layer.kernel**2 + 1) * layer.outputs
     return (layer.inputs + 1) * layer.outputs if isinstance(layer, Dense) else 0

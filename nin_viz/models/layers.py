@@ -146,5 +146,6 @@ class _MapLinear(nn.Linear):
 
 
 Layer = Annotated[
-    Conv | MaxPool | AveragePool | Residual | ReLU | Normalize | GlobalAverage | Dense, Field(discriminator="kind")
+    Conv | MaxPool | AveragePool | Residual | ReLU | Normalize | GlobalAverage | Dense,
+    Field(discriminator="kind"),
 ]

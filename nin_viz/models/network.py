@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -24,6 +25,9 @@ class Network(nn.Module):
         with torch.device("meta"):  # skips drawing random weights
             for layer in card.layers:
                 self.add_module(layer.name, layer.build())
+        if stated := card.stated_preprocessing:
+            for name in stated.tensors:
+                self.register_buffer(name, torch.empty(stated.tensor_shape(name), device="meta"))
         self.load_state_dict({key: _for_cpu(value) for key, value in weights.items()}, assign=True)
         self.eval()
 
@@ -32,6 +36,14 @@ class Network(nn.Module):
         for layer in self.children():
             batch = layer(batch)
         return batch.flatten(1)
+
+    def prepare(self, pixels: np.ndarray) -> Tensor:
+        """Input-sized RGB pixels, (H, W, 3) or (N, H, W, 3), as the batch that it takes."""
+        return self.card.preprocessing.batch(pixels, dict(self.named_buffers(recurse=False)))
+
+    def with_lrn_after(self, *layers: str) -> "Network":
+        """A network with the same weights, and a neutral LRN named `<layer>+lrn` after each."""
+        return Network(self.card.with_lrn_after(*layers), self.state_dict())
 
     def run(
         self,
@@ -46,15 +58,16 @@ class Network(nn.Module):
 
         `norm` replaces every normalization layer, or those that a dict names. `keep_strength`
         scales each one's output back to the RMS that it has as trained. `size` replaces the card's
-        input size, which only a network without a dense head allows.
+        input size, which only a network that sees whole photos allows.
         """
         if not isinstance(photo, Photo):
             raise InputError(f"run takes a photo from load_image, not a {type(photo).__name__}.")
         if size is not None and (
-            self.card.class_map_layer is None or not _SIZES[0] <= size <= _SIZES[1]
+            self.card.preprocessing.fit != "whole" or not _SIZES[0] <= size <= _SIZES[1]
         ):
             raise InputError(
-                f"size must be {_SIZES[0]} to {_SIZES[1]}, and a dense head takes none."
+                f"size must be {_SIZES[0]} to {_SIZES[1]}, and a "
+                "network that crops, as for a dense head, takes none."
             )
         as_trained = Run(self, edits.applied(self.card.preprocessing.fitted(photo, size)))
         run = as_trained.with_norm(norm, keep_strength=keep_strength)

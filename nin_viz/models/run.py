@@ -83,7 +83,7 @@ class Run:
     def output(self, index: int) -> Tensor:
         """The (1, C, H, W) output of the layer at `index`; -1 gives the network's input."""
         if index < 0:
-            return self.network.card.preprocessing.batch(self.seen.pixels)
+            return self.network.prepare(self.seen.pixels)
         if index < self._first_own:
             return self.as_trained.output(index)
         with self._locks[index]:

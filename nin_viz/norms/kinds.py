@@ -1,5 +1,6 @@
 """Every kind of normalization, and the ranges in which the app offers its parameters."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,6 +14,7 @@ from nin_viz.norms.within_channel import WithinChannelLRN
 
 Norm = LRN | WithinChannelLRN | LocalContrastNorm | LocalContextNorm | GroupNorm | BatchNorm
 
+_USUAL_STRENGTH = 60  # the RMS that the α slider is laid out for
 _FORMS = {"whole": "a whole number", "odd": "an odd whole number", "switch": "a switch"}
 
 
@@ -29,7 +31,7 @@ class Parameter:
     @property
     def rule(self) -> str:
         form = _FORMS.get(self.form, "a number")
-        return f"{self.name} must be {form} from {self.limits[0]:g} to {self.limits[1]:g}."
+        return f"{self.name} must be {form} from {self.limits[0]:g} to {self.limits[1]:,.0f}."
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Kind:
 
 
 _ALPHA = Parameter(
-    "alpha", "α", "How much loud neighbours count.", (-7.02, 0, 0.02), (0, 10), "logarithmic", 2
+    "alpha", "α", "How much loud neighbours count.", (-7.02, 0, 0.02), (0, 1e6), "logarithmic", 2
 )
 _BETA = Parameter(
     "beta", "β", "How hard the division bites. At 0, not at all.", (0, 2, 0.01), (0, 2)
@@ -108,6 +110,17 @@ KINDS = {
         (_SCALE, _EPS),
     ),
 }
+
+
+def suited(parameter: Parameter, strength: float) -> Parameter:
+    """For maps of this RMS. What α does depends on α · RMS², so its range moves to match."""
+    if parameter.name != "alpha" or not strength:
+        return parameter
+    lowest, highest, step = parameter.slider
+    decades = min(
+        round(2 * math.log10(_USUAL_STRENGTH / strength)), int(math.log10(parameter.limits[1]))
+    )
+    return replace(parameter, slider=(round(lowest + decades, 2), highest + decades, step))
 
 
 def parameter_values(norm: Norm) -> dict[str, float]:

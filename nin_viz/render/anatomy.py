@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from markupsafe import Markup
+from torch import Tensor
 
 from nin_viz.analysis.feature_maps import high_value
 from nin_viz.models.card import Card
@@ -36,8 +37,10 @@ def parameter_bars(cards: Sequence[Card]) -> Markup:
 
 
 def filters_beside_maps(run: Run) -> Markup:
-    layer = next(each for each in run.network.card.layers if isinstance(each, Conv))
-    weights = run.network.get_parameter(f"{layer.name}.weight").detach()
+    layer = run.network.card.layers[0]
+    if not isinstance(layer, Conv) or layer.groups > 1:
+        return tag("p", "This network does not start with filters over all three colours.")
+    weights = rgb_filters(run, layer)
     maps = run.activations[layer.name]
     scale = maps_scale(high_value(maps), signed=True)
     pairs = (
@@ -62,13 +65,18 @@ def filters_beside_maps(run: Run) -> Markup:
     )
 
 
+def rgb_filters(run: Run, layer: Conv) -> Tensor:
+    weights = run.network.get_parameter(f"{layer.name}.weight").detach()
+    return weights.flip(1) if run.network.card.preprocessing.order == "bgr" else weights
+
+
 def _total(layers: Sequence[Layer]) -> int:
     return sum(map(parameter_count, layers))
 
 
 def _bar(layer: Layer, largest: int) -> Markup:
     count = parameter_count(layer)
-    kind = f"{layer.kernel}×{layer.kernel}" if isinstance(layer, Conv) else "dense"
+    kind = f"{layer.kernel}×{layer.kernel}" if isinstance(layer, Conv) else layer.kind
     return tag(
         f"div.bar.{layer.kind}",
         tag("span", f"{layer.name} ", tag("small", kind)),
@@ -82,10 +90,13 @@ def _head_cost(card: Card) -> str:
     if not dense:
         return "Global average pooling turns the last maps into logits with no parameters at all."
     body = _total(card.layers) - _total(dense)
+    share = f"The dense head holds {_total(dense) / _total(card.layers):.0%} of them."
+    if card.training is None:  # only our own AlexNet's head is known to be slimmed
+        return share
     widths = [dense[0].inputs, *[_PUBLISHED_DENSE_WIDTH] * (len(dense) - 1), dense[-1].outputs]
     published = sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))
     return (
-        f"The dense head holds {_total(dense) / _total(card.layers):.0%} of them. With the paper's "
+        f"{share} With the paper's "
         f"{_PUBLISHED_DENSE_WIDTH:,} units a layer it would hold {published / 1e6:.1f} million, "
         f"{published / (published + body):.0%} of the network."
     )

@@ -67,10 +67,13 @@ def python_lines(stage: Stage) -> str:
         f"{k}={v!r}" for k, v in scene.edits.model_dump(exclude_defaults=True).items()
     )
     edits = f", edits=nin_viz.Edits({changes})" if changes else ""
+    insertion = (
+        f".with_lrn_after({', '.join(map(repr, scene.lrn_after))})" if scene.lrn_after else ""
+    )
     lines = [
         "import nin_viz",
         "",
-        f"model = nin_viz.load_model({json.dumps(scene.model)})",
+        f"model = nin_viz.load_model({scene.model!r}){insertion}",
         f"trained = model.run({photo}{edits})",
         "runs = {",
         *(

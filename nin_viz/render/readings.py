@@ -29,7 +29,7 @@ def description(found: Heatmap, run: Run, reading: Reading = "centred") -> str:
     else:
         text = (
             f"An estimate: Grad-CAM on {found.layer}, {cells}, on the top class's scale. "
-            "A dense head has no class maps, and Grad-CAM can glow for an absent class too."
+            "This network has no class maps, and Grad-CAM can glow for an absent class too."
         )
     return text if run.seen.crop == Box() else f"{text} The network sees only the framed square."
 

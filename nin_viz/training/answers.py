@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from nin_viz.errors import InputError
-from nin_viz.training.imagenet import WORDNET_ID, wordnet_classes
-from nin_viz.training.photo_files import photo_names
+from nin_viz.images.photo_files import photo_names
+from nin_viz.models.imagenet import WORDNET_ID, wordnet_classes
 
 _COLUMNS = ("file", "class")
 

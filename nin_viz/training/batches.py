@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from nin_viz.models.imagenet import WORDNET_ID
 from nin_viz.training.cache import SIDE, Cache
-from nin_viz.training.imagenet import WORDNET_ID
 
 PIXEL_MEAN = (123.7, 116.3, 103.5)
 UNLABELLED = -100  # what cross-entropy ignores

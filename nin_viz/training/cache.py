@@ -12,8 +12,8 @@ from numpy.lib.format import open_memmap
 from PIL import Image
 
 from nin_viz.errors import InputError
+from nin_viz.images.photo_files import readable_photos
 from nin_viz.training import teacher
-from nin_viz.training.photo_files import readable_photos
 
 SIDE = 224
 _NAMES = "names.json"

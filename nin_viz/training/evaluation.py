@@ -8,8 +8,8 @@ from statistics import NormalDist
 
 from torch import Tensor
 
+from nin_viz.images.photo_files import readable_photos
 from nin_viz.models.network import Network
-from nin_viz.training.photo_files import readable_photos
 from nin_viz.training.variants import Variant
 
 _Z = NormalDist().inv_cdf(0.975)

@@ -8,16 +8,17 @@ from pathlib import Path
 import torch
 
 from nin_viz.errors import InputError
+from nin_viz.images.photo_files import photo_names
+from nin_viz.models import imagenet
 from nin_viz.models.card import Training
 from nin_viz.models.catalogue import load_model
 from nin_viz.norms.base import require_number
-from nin_viz.training import datasets, imagenet, teacher
+from nin_viz.training import datasets, teacher
 from nin_viz.training.batches import Photos
 from nin_viz.training.cache import cached
 from nin_viz.training.export import export
 from nin_viz.training.lookalikes import lookalikes
 from nin_viz.training.loop import CHECKPOINT, Trainer
-from nin_viz.training.photo_files import photo_names
 from nin_viz.training.recipes import RECIPES
 from nin_viz.training.student import Student
 from nin_viz.training.unfold import require_same_layers, unfold

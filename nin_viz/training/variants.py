@@ -7,7 +7,7 @@ from typing import Any
 
 from nin_viz.errors import InputError
 from nin_viz.models.card import Card
-from nin_viz.norms.lrn import LRN
+from nin_viz.norms.kinds import Norm
 
 _TYPES = {"alpha": float, "beta": float, "k": float, "n": int}
 
@@ -19,7 +19,7 @@ class Variant:
     changes: Mapping[str, Any] = field(default_factory=dict)
     keep_strength: bool = False
 
-    def norms(self, card: Card) -> dict[str, LRN]:
+    def norms(self, card: Card) -> dict[str, Norm]:
         if self.changes and not card.norm_layers:
             raise InputError(f"{card.title} has no normalization layer to change.")
         return {

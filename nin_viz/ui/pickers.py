@@ -15,10 +15,13 @@ from nin_viz.ui.widgets import bound, note
 
 
 def model_picker() -> None:
+    titles = [card.title for card in cards().values()]
     st.selectbox(
         "Model",
         list(cards()),
-        format_func=lambda name: cards()[name].title,
+        format_func=lambda name: (
+            cards()[name].title if titles.count(cards()[name].title) == 1 else name
+        ),
         **bound("model", session.scene().model),
     )
 

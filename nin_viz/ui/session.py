@@ -7,7 +7,9 @@ import streamlit as st
 
 from nin_viz import links
 from nin_viz.analysis.stage import Stage
+from nin_viz.errors import InputError
 from nin_viz.live.visitors import VISITORS, Visitor
+from nin_viz.models import catalogue
 from nin_viz.scene import DEFAULT_PHOTO, Scene
 
 _ASK_FOR_PHOTO = (
@@ -33,6 +35,12 @@ def start() -> None:
         query = {key: value for key, value in st.query_params.items() if not key.startswith("utm_")}
         st.session_state.scene, problems = links.from_query(query)
         st.session_state.notices = [f"In this link, {problem}" for problem in problems]
+        notices().extend(catalogue.listing().problems)
+    try:
+        catalogue.shared_model(scene().model)
+    except InputError as error:
+        notify(str(error))
+        change(model=catalogue.DEFAULT_MODEL)
     if not visitor().has(scene().photo):
         # Not through `changed`, which would forget the link's channels and scales.
         st.session_state.scene = scene().model_copy(update={"photo": DEFAULT_PHOTO})

@@ -2,7 +2,8 @@
 
 from markupsafe import Markup
 
-from nin_viz.norms.kinds import KINDS, Parameter, as_fields
+from nin_viz.analysis.effects import parameters_for
+from nin_viz.norms.kinds import Parameter, as_fields
 from nin_viz.norms.lrn import OFF
 from nin_viz.render.formulas import general_formula
 from nin_viz.render.markup import tag
@@ -18,6 +19,8 @@ _KEEP_STRENGTH = (
 def norm_controls(index: int | None = None) -> None:
     """In full for the active panel, or compact for one of several."""
     scene = session.scene()
+    if not scene.card.norm_layers:
+        return
     alone = index is None
     index = scene.active if index is None else index
     panel = scene.panels[index]
@@ -36,7 +39,7 @@ def norm_controls(index: int | None = None) -> None:
         tag(
             "div.sliders" if alone else "div.sliders.compact",
             tag("p.formula", general_formula(shown)) if alone else None,
-            (_parameter(each, field, suffix) for each in KINDS[shown.kind].parameters),
+            (_parameter(each, field, suffix) for each in parameters_for(session.stage(), index)),
             buttons if alone else None,
             tag("label.check", keep, "Keep overall strength", title=_KEEP_STRENGTH),
             tag("small", f"These settings apply to {panel.only} only.")

@@ -9,12 +9,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from nin_viz.images.inputs import Preprocessing
+from nin_viz.images.photo_files import photo_names
 from nin_viz.models.card import Card
 from nin_viz.models.folders import write_model
 from nin_viz.models.layers import Conv, Dense, GlobalAverage, MaxPool, Normalize, ReLU
 from nin_viz.norms.lrn import LRN
 from nin_viz.training.cache import Cache, cached
-from nin_viz.training.photo_files import photo_names
 from nin_viz.training.recipes import Phase, Recipe
 from nin_viz.training.student import Student
 from nin_viz.training.teacher import COARSE_SHAPE, FINE_SHAPE

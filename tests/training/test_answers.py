@@ -1,7 +1,7 @@
 import pytest
 
 from nin_viz.errors import InputError
-from nin_viz.training import imagenet
+from nin_viz.models import imagenet
 from nin_viz.training.answers import from_csv, from_folders
 
 LABELS = ("cat", "Cardigan", "cardigan", "sea lion")

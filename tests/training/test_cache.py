@@ -3,9 +3,9 @@ import pytest
 from PIL import Image
 
 from nin_viz.errors import InputError
+from nin_viz.images.photo_files import photo_names
 from nin_viz.training.cache import cached
 from nin_viz.training.lookalikes import lookalikes
-from nin_viz.training.photo_files import photo_names
 from tests.training.stand_ins import cache_of, write_photos
 
 

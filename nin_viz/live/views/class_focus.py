@@ -130,12 +130,12 @@ def _cells(values: Tensor, marked: tuple[int, int] | None) -> Markup:
             "span",
             f" They run from {number(float(values.amin()))} to {number(float(values.amax()))}.",
         )
-    peak = float(values.amax()) or 1.0
+    peak = float(values.abs().amax()) or 1.0
     cells = (
         tag(
             "span.marked" if (row, column) == marked else "span",
             f"{value:.1f}" if peak < 100 else number(value, 2),
-            style=f"--share:{0.55 * value / peak:.0%}",
+            style=f"--share:{0.55 * max(0, value) / peak:.0%}",
         )
         for row, line in enumerate(values.tolist())
         for column, value in enumerate(line)

@@ -12,7 +12,7 @@ from nin_viz.analysis.runs import per_run
 from nin_viz.live.views.base import Drawing, View
 from nin_viz.live.views.photo import photo_canvas
 from nin_viz.models.geometry import grids, parameter_count
-from nin_viz.models.layers import Conv, Dense, Layer, MaxPool, Normalize, ReLU
+from nin_viz.models.layers import Layer, Normalize, ReLU, Windowed
 from nin_viz.models.run import Run
 from nin_viz.norms.kinds import KINDS
 from nin_viz.render.colours import maps_scale
@@ -62,14 +62,13 @@ def _node(drawing: Drawing, layer: Layer, last: Layer) -> Markup:
 
 
 def _operation(run: Run, layer: Layer) -> str:
-    if isinstance(layer, Conv | MaxPool):
+    if isinstance(layer, Windowed):
         stride = f" /{layer.stride}" if layer.stride > 1 else ""
-        return (
-            f"{'max ' if isinstance(layer, MaxPool) else ''}{layer.kernel}×{layer.kernel}{stride}"
-        )
+        pool = {"max-pool": "max ", "average-pool": "mean "}.get(layer.kind, "")
+        return f"{pool}{layer.kernel}×{layer.kernel}{stride}"
     if isinstance(layer, Normalize):
-        return KINDS[run.norm_at(layer.name).kind].title
-    return "dense" if isinstance(layer, Dense) else "mean of each map"
+        return KINDS[run.norm_at(layer.name).kind].title + ", inserted" * layer.inserted
+    return {"dense": "dense", "residual": "residual block"}.get(layer.kind, "mean of each map")
 
 
 def _thumbnail(maps: Tensor, channel: int) -> Tensor:

@@ -21,7 +21,8 @@ class Gains(View):
 
     def draw(self, drawing: Drawing) -> Markup:
         run = drawing.stage.run(self.panel)
-        layers = list(run.network.card.norm_layers)
+        if not (layers := list(run.network.card.norm_layers)):
+            return tag("div")
         rows = [
             ("now", *_factors([own_gain(run, layer) for layer in layers])),
             ("as trained", *_factors([own_gain(run.as_trained, layer) for layer in layers])),
@@ -36,7 +37,8 @@ class Effects(View):
 
     def draw(self, drawing: Drawing) -> Markup:
         run = drawing.stage.run(self.panel)
-        layers = list(run.network.card.norm_layers)
+        if not (layers := list(run.network.card.norm_layers)):
+            return tag("div")
         found = [effect(run, layer) for layer in layers]
         shares = (each.neighbour_share for each in found)
         rows = [
@@ -59,6 +61,8 @@ class Pooling(View):
         stage = drawing.stage
         card, run = stage.scene.card, stage.run(self.panel)
         layers = [name for name, _ in run.settings.changed] or list(card.norm_layers)
+        if not layers:
+            return tag("div")
         layer = stage.scene.shown_layer if stage.scene.shown_layer in layers else layers[0]
         return pooling_diagram(run.norm_at(layer), stage.original.activations[layer].shape)
 

@@ -58,6 +58,7 @@ def row_titles(run: Run, layer: str) -> dict[Row, tuple[str, str]]:
     if layer in card.norm_layers:
         title = KINDS[run.norm_at(layer).kind].title
         name = title if title.isupper() else title[0].lower() + title[1:]
+        name = f"inserted {name}" if card.norm_layers[layer].inserted else name
         return {
             "before": (f"Before {name}", ""),
             "after": (f"After {name}", gain),

@@ -16,6 +16,7 @@ from nin_viz.live.views.photo import photo_canvas
 from nin_viz.models.geometry import grids
 from nin_viz.models.run import Run
 from nin_viz.render import stills
+from nin_viz.render.anatomy import rgb_filters
 from nin_viz.render.colours import Scale, maps_scale
 from nin_viz.render.legends import colour_bar
 from nin_viz.render.markup import tag
@@ -111,7 +112,7 @@ def _linear_step(
     if conv.inputs == 3:
         pictures += [
             tag("span", "·"),
-            stills.image_tag(stills.filter_picture(step.weights(run)[unit]), "The filter"),
+            stills.image_tag(stills.filter_picture(rgb_filters(run, conv)[unit]), "The filter"),
         ]
     total = float(step.terms(run, unit, *cell).sum())
     result = number(float(run.activations[step.relu][unit, cell[0], cell[1]]))

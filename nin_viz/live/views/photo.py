@@ -15,7 +15,7 @@ from nin_viz.render import stills
 from nin_viz.render.markup import tag
 from nin_viz.render.overlays import Overlay
 
-_PREVIEW_SIDE = 720
+_PREVIEW_SIDE, _OVERLAY_SIDE = 720, 256
 _PREVIEWS: WeakKeyDictionary[Photo, dict[str, bytes]] = WeakKeyDictionary()
 
 
@@ -58,8 +58,9 @@ def photo_canvas(
 def _layer(drawing: Drawing, overlay: Overlay) -> dict[str, object]:
     height, width = drawing.stage.as_trained.seen.pixels.shape[:2]
     # Where there are no sharp edges, the browser's own smoothing covers the last factor of two.
-    step = 2 if overlay.smooth and not overlay.threshold else 1
-    indices = overlay.indices((height // step, width // step))
+    side = _OVERLAY_SIDE // 2 if overlay.smooth and not overlay.threshold else _OVERLAY_SIDE
+    zoom = side / (height * width) ** 0.5
+    indices = overlay.indices((max(1, round(height * zoom)), max(1, round(width * zoom))))
     picture = drawing.pictures.indexed(indices, overlay.scale.palette)
     return {"picture": picture, "opacity": overlay.opacity, "smooth": overlay.smooth}
 

@@ -9,6 +9,7 @@ from nin_viz.live.views.classes import TopClasses
 from nin_viz.live.views.heatmap import ClassHeatmap
 from nin_viz.models.catalogue import cards
 from nin_viz.render import figures
+from nin_viz.render.markup import tag
 from nin_viz.render.numbers import probability
 from nin_viz.ui import live, session, sliders
 from nin_viz.ui.widgets import chart, note, toolbar, with_progress
@@ -16,7 +17,7 @@ from nin_viz.ui.widgets import chart, note, toolbar, with_progress
 
 def show() -> None:
     scene = session.scene()
-    models = [name for name, card in cards().items() if card.labels == scene.card.labels]
+    models = [name for name in scene.model_and_rival if cards()[name].labels == scene.card.labels]
     with toolbar("edit-bar"):
         st.markdown("**Drag on a photo** to hide a part.", width="content")
         sliders.scene_slider("patch_size", "Patch", (0.1, 1, 0.01))
@@ -25,12 +26,12 @@ def show() -> None:
             "Undo", disabled=scene.edits == UNEDITED, on_click=session.change, kwargs=dict(UNEDITED)
         )
     with st.container(key="networks"):
-        for name in models:
-            with st.container(key=f"network-{name}", gap="xxsmall"):
+        for place, name in enumerate(models):
+            with st.container(gap="xxsmall"):
                 head = "global average" if cards()[name].class_map_layer else "dense head"
-                st.markdown(f"**{cards()[name].title}**, {head}")
-                live.view(ClassHeatmap(model=name, points="patch"), f"heatmap-{name}")
-                live.view(TopClasses(model=name, count=3), f"classes-{name}")
+                st.html(tag("p", tag("strong", cards()[name].title), f", {head}"))
+                live.view(ClassHeatmap(model=name, points="patch"), f"heatmap-of-{place}")
+                live.view(TopClasses(model=name, count=3), f"classes-of-{place}")
     _shift_chart(models)
 
 
@@ -39,7 +40,7 @@ def _shift_chart(models: list[str]) -> None:
     series, summaries = {}, []
     for name in models:
         chances = torch.stack(
-            with_progress(shift_curve(stage.for_model(name)), len(SHIFTS), f"Shifting {name}")
+            with_progress(shift_curve(stage.for_model(name)), len(SHIFTS), "Shifting")
         )
         own, tops, title = chances[:, stage.target], chances.argmax(1), cards()[name].title
         series[title] = own.tolist()

@@ -6,11 +6,12 @@ import streamlit as st
 import torch
 from markupsafe import Markup
 
+from nin_viz.analysis.effects import parameters_for
 from nin_viz.analysis.feature_maps import chosen_cell, scale_ends
 from nin_viz.analysis.heatmaps import top_class_peak
 from nin_viz.analysis.stage import Stage
 from nin_viz.analysis.sweeps import Point, sweep, sweep_values
-from nin_viz.norms.kinds import KINDS, Parameter, as_fields
+from nin_viz.norms.kinds import Parameter, as_fields
 from nin_viz.render import figures, stills
 from nin_viz.render.colours import HEAT, Scale, maps_scale
 from nin_viz.render.legends import colour_bar
@@ -26,8 +27,11 @@ _RIVALS = 4
 def show() -> None:
     stage = session.stage()
     scene = stage.scene
+    if not scene.card.norm_layers:
+        note("This network has no LRN to sweep. Insert one above.")
+        return
     norm = scene.panels[scene.active].shown_norm(scene.card)
-    offered = {each.name: each for each in KINDS[norm.kind].parameters if each.symbol}
+    offered = {each.name: each for each in parameters_for(stage, scene.active) if each.symbol}
     with st.container(horizontal=True, vertical_alignment="center"):
         pickers.active_panel_picker("sweep")
         name = st.segmented_control(

@@ -49,7 +49,7 @@ def _view_options() -> None:
     choice("Drawing", "cells", {False: "Smooth", True: "True cells"})
     sliders.scene_slider("threshold", "Threshold", (0, 0.95, 0.01))
     choice("Mark the threshold with", "boxed", {False: "Outline", True: "Box"})
-    if card.class_map_layer:
+    if card.preprocessing.fit == "whole":
         st.caption(
             "A larger input gives a finer map, at a size that the network was not trained on."
         )

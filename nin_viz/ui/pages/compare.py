@@ -11,7 +11,7 @@ from nin_viz.live.views.inspector import Inspector
 from nin_viz.live.views.panels import PanelMaps
 from nin_viz.render.readings import description
 from nin_viz.scene import Panel
-from nin_viz.ui import live, map_tools, panel_tools, pickers, session, sliders, uploads
+from nin_viz.ui import live, map_tools, model_tools, panel_tools, pickers, session, sliders, uploads
 from nin_viz.ui.lab import contrast, conventions, difference, export, sweep
 from nin_viz.ui.widgets import SENSITIVITY, bound, choice, lazy_tabs, note, toolbar
 
@@ -28,6 +28,8 @@ def show() -> None:
     stage = session.stage()
     with st.container(key="compare", gap="xsmall"):
         _toolbars()
+        with st.container(key="insertion"):
+            model_tools.insertion_picker()
         with st.container(key="panels"):
             for index in range(len(stage.scene.panels)):
                 with st.container(key=f"panel-{index}", gap="xxsmall"):

@@ -34,7 +34,7 @@ def _layers() -> None:
 
 
 def _parameters() -> None:
-    st.html(parameter_bars(list(cards().values())))
+    st.html(parameter_bars([cards()[name] for name in session.scene().model_and_rival]))
 
 
 def _filters() -> None:

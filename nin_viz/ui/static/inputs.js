@@ -31,8 +31,9 @@ export function showValues(element) {
   for (const input of element.querySelectorAll("[data-bind]")) {
     const value = read(input);
     // Leaves half-typed text alone until the value behind it changes.
-    if (value === undefined || input.dataset.shown === String(value)) continue;
-    input.dataset.shown = value;
+    const state = `${value} from ${input.min}`;
+    if (value === undefined || input.dataset.shown === state) continue;
+    input.dataset.shown = state;
     if (input.type === "checkbox") {
       input.checked = value;
     } else if (input.type === "range") {

@@ -1,0 +1,1 @@
+"""Finding where a port of a network parts from its reference."""
