@@ -31,9 +31,9 @@ Reading = Literal["centred", "raw", "softmax"]
 Method = Literal["grad-cam", "saliency", "integrated-gradients", "occlusion"]
 Cell = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]  # channel, row, column
 
-_OF_THE_MAPS = ("channel", "maps_scale", "change_scale", "cell", "inspect")
+_OF_THE_MAPS = ("channel", "maps_scale", "change_scale", "cell", "inspect", "zoom")
 # What no longer applies once the field on the left has changed.
-_DEPENDENTS = {
+DEPENDENTS = {
     "model": (*_OF_THE_MAPS, "layer", "target", "rival", "method_layer", "unit", "lrn_after"),
     "lrn_after": (*_OF_THE_MAPS, "layer", "method_layer"),
     "photo": (*_OF_THE_MAPS, "target", "rival", "spot", "class_page", *Edits.model_fields),
@@ -100,6 +100,7 @@ class Scene(Edits):
     zoom: int = Field(default=1, ge=1, le=8)  # around `cell`
     cell: Cell | None = None
     inspect: bool = False
+    inspected: NonNegativeInt | None = None  # the panel on Compare; None for the active one
     target: NonNegativeInt | None = None  # the class of the heatmap
     opacity: Share = 0.75
     own_heat_scale: bool = False  # for each panel, in place of one for all
@@ -148,7 +149,8 @@ class Scene(Edits):
 
     @property
     def edits(self) -> Edits:
-        return Edits(**{name: getattr(self, name) for name in Edits.model_fields})
+        names = (name for name in Edits.model_fields if self.patch or name != "patch_size")
+        return Edits(**{name: getattr(self, name) for name in names})
 
     def panel_title(self, index: int) -> str:
         return f"{PANEL_LETTERS[index]} · {self.panels[index].title}"
@@ -156,7 +158,7 @@ class Scene(Edits):
     def changed(self, **changes: Any) -> "Scene":
         """A checked copy. Choices that depended on a changed field go back to their defaults."""
         values = dict(self)
-        for field, dependents in _DEPENDENTS.items():
+        for field, dependents in DEPENDENTS.items():
             if changes.get(field, values[field]) != getattr(self, field):
                 values |= {name: Scene.model_fields[name].default for name in dependents}
         if any(
@@ -189,6 +191,7 @@ class Scene(Edits):
         return self.changed(
             panels=self.panels[:index] + self.panels[index + 1 :],
             active=moved(self.active),
+            inspected=None,
             difference=(1, 0) if first == second else (first, second),
         )
 
@@ -206,7 +209,7 @@ class Scene(Edits):
         channels = channel_counts(card)[self.shown_layer]
         _require_below(channels, "channels", self.channel, self.cell[0] if self.cell else None)
         _require_below(len(card.labels), "classes", self.target, self.rival, *self.pins)
-        _require_below(len(self.panels), "panels", self.active, *self.difference)
+        _require_below(len(self.panels), "panels", self.active, self.inspected, *self.difference)
         return self
 
 

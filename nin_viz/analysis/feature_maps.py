@@ -22,17 +22,17 @@ def shown_channels(stage: Stage, count: int = FEW_CHANNELS) -> Sequence[int]:
     order = _channel_order(stage)
     if stage.scene.all_channels:
         return order
-    first = first_place(stage, count)
+    first = first_place(stage)
     return order[first : first + count]
 
 
-def first_place(stage: Stage, count: int) -> int:
-    """Where in the channels' order the `count` shown ones start."""
+def first_place(stage: Stage) -> int:
+    """Where in the channels' order the shown ones start. The last page may be half full."""
     scene = stage.scene
     first = scene.channel
     if first is None:
         first = 0 if scene.by_change else _liveliest(stage.original, scene.shown_layer)
-    return max(0, min(first, _shape(stage)[0] - count))
+    return max(0, min(first, _shape(stage)[0] - FEW_CHANNELS // 2))
 
 
 def chosen_cell(stage: Stage) -> Cell:

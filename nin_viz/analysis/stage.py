@@ -85,7 +85,7 @@ class Stage:
     @property
     def rival(self) -> int:
         """The class to set against the target: by default the likeliest other one."""
-        if self.scene.rival is not None:
+        if self.scene.rival is not None and self.scene.rival != self.target:
             return self.scene.rival
         first, second = self.original.logits.topk(2).indices.tolist()
         return int(second if first == self.target else first)

@@ -9,21 +9,29 @@ from nin_viz.images.decode import Photo
 from nin_viz.images.edits import UNEDITED
 from nin_viz.render import stills
 from nin_viz.render.exports import npz
-from nin_viz.render.readings import class_overlay
+from nin_viz.render.readings import class_overlay, difference_overlay
+
+DIFFERENCE_TAB = "why-a-and-not-b"
 
 
 def overlay_png(stage: Stage, full_size: Photo) -> bytes:
+    stage = stage.enlarged
+    overlay = (
+        difference_overlay(stage)
+        if stage.scene.tab == DIFFERENCE_TAB
+        else class_overlay(stage, stage.target)
+    )
     seen, pixels = stage.run().seen, full_size.pixels
     if stage.scene.edits != UNEDITED:  # edits exist only at the input's size
         image = Image.fromarray(pixels)
         left, top, width, height = seen.crop.in_pixels(*image.size)
         image.paste(Image.fromarray(seen.pixels).resize((width, height)), (left, top))
         pixels = np.asarray(image)
-    return stills.file_bytes(stills.overlaid(pixels, class_overlay(stage, stage.target), seen.crop))
+    return stills.file_bytes(stills.overlaid(pixels, overlay, seen.crop))
 
 
 def maps_npz(stage: Stage) -> bytes:
-    run = stage.run()
+    run = stage.enlarged.run()
     found = heatmap(run, stage.target, stage.scene.reading)
     arrays = {
         "heatmap": found.values.numpy(),

@@ -4,7 +4,7 @@ from nin_viz.analysis.heatmaps import Heatmap, heat_end, heatmap
 from nin_viz.analysis.stage import Stage
 from nin_viz.images.inputs import Box
 from nin_viz.models.run import Run
-from nin_viz.render.colours import HEAT, Scale
+from nin_viz.render.colours import HEAT, SIGNED_HEAT, Scale
 from nin_viz.render.overlays import Overlay
 from nin_viz.scene import Reading
 
@@ -40,3 +40,10 @@ def class_overlay(stage: Stage, target: int) -> Overlay:
     found = heatmap(stage.run(), target, scene.reading)
     scale = Scale(heat_end(stage, None, reading=scene.reading), HEAT)
     return Overlay.styled(scene, found.values, found.extent, scale)
+
+
+def difference_overlay(stage: Stage) -> Overlay:
+    """The target's map minus its rival's."""
+    first, second = (heatmap(stage.run(), index) for index in (stage.target, stage.rival))
+    scale = Scale(heat_end(stage, None), SIGNED_HEAT)
+    return Overlay.styled(stage.scene, first.values - second.values, first.extent, scale)

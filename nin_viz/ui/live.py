@@ -9,11 +9,15 @@ import streamlit as st
 from nin_viz.errors import InputError
 from nin_viz.live.views.base import View
 from nin_viz.render.markup import Content, joined
-from nin_viz.scene import Scene
+from nin_viz.scene import DEPENDENTS, Scene
 from nin_viz.ui import session
 from nin_viz.ui.addresses import live_root
 
 _LOADER = (Path(__file__).with_name("static") / "loader.js").read_text(encoding="utf-8")
+_RESETS = {
+    field: {name: Scene.model_fields[name].default for name in names}
+    for field, names in DEPENDENTS.items()
+}
 _COMPONENT = st.components.v2.component("nin_viz_live", js=_LOADER, isolate_styles=False)
 
 
@@ -22,6 +26,7 @@ def connect() -> None:
     data = {
         "scene": session.scene().model_dump(mode="json"),
         "token": session.visitor().token,
+        "resets": _RESETS,
         "applied": st.session_state.get("applied_edit", 0),
     }
     _COMPONENT(key="connection", data=_with_root(data), on_report_change=_apply_edits)

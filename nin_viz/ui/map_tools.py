@@ -31,7 +31,7 @@ def feature_maps_with_tools() -> None:
 def channel_tools() -> None:
     scene = session.scene()
     choice("Channels", "all_channels", {False: "A few", True: "All channels"})
-    first = feature_maps.first_place(session.stage(), _STEP)
+    first = feature_maps.first_place(session.stage())
     last = max(0, channel_counts(scene.card)[scene.shown_layer] - _STEP)
     with button_group():
         for label, side, place in (

@@ -30,5 +30,5 @@ def show_page() -> None:
     session.write_link()
     live.connect()
     show_notices()
-    tour.banner()
+    tour.banner(page.url_path or "explore")
     page.run()

@@ -24,7 +24,7 @@ def panel_header(index: int) -> None:
             label_visibility="collapsed",
             **bound(f"name-{index}", panel.name, lambda name: _change(index, name=name.strip())),
         )
-        with st.popover("Panel"):
+        with st.popover("Panel", key=f"menu-{index}-of-{len(scene.panels)}"):
             st.button(
                 "Copy",
                 key=f"copy-{index}",

@@ -16,6 +16,7 @@ from starlette.formparsers import MultiPartParser
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from streamlit.runtime import get_instance
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from nin_viz.analysis.stage import Stage
@@ -69,6 +70,8 @@ async def _keep_house() -> None:
     while True:
         await asyncio.sleep(_HOUSEKEEPING_SECONDS)
         await asyncio.to_thread(VISITORS.forget_departed, time.monotonic())
+        # Exports hold photos too, and Streamlit clears them only when a script runs.
+        get_instance().media_file_mgr.remove_orphaned_files()
 
 
 def _prepare_first_screen() -> None:

@@ -58,6 +58,8 @@ def stage() -> Stage:
 
 
 def show(new: Scene) -> None:
+    if new.photo != scene().photo:
+        st.session_state.pop("awaits_photo", None)
     st.session_state.scene = new
 
 

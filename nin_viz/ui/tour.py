@@ -23,7 +23,7 @@ def follow(pages: Mapping[str, st.Page]) -> None:
         st.switch_page(pages[page])
 
 
-def banner() -> None:
+def banner(page: str) -> None:
     # Always present, so that the banner does not shift, and so remount, what follows it.
     with st.container(key="tour", horizontal=True, vertical_alignment="center"):
         if (index := st.session_state.get("tour_step")) is None:
@@ -33,6 +33,8 @@ def banner() -> None:
         heading = tag("strong", f"{index + 1} of {len(steps)} · {step.title}. ")
         st.html(tag("p", heading, step.text, aria_live="polite"))
         with button_group():
+            if page != step.page:
+                st.button("Show this step", on_click=_go, args=(index,))
             st.button("Back", disabled=index == 0, on_click=_go, args=(index - 1,))
             if index + 1 < len(steps):
                 st.button("Next step", type="primary", on_click=_go, args=(index + 1,))

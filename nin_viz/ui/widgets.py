@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from nin_viz.analysis.stage import Stage
 from nin_viz.render.markup import Content, tag
 from nin_viz.ui import session
 
@@ -98,8 +99,14 @@ def chart(figure: go.Figure, key: str, on_click: Callable[[int], None] | None = 
     st.plotly_chart(figure, key=key, config=config, on_select=on_select, selection_mode="points")
 
 
-def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
+def download(label: str, file_name: str, export: Callable[[Stage], bytes]) -> None:
     """The file is made only when it is asked for."""
+    # Streamlit keeps this function after the visitor has gone, so it must not hold their photo.
+    visitor, scene = session.visitor(), session.scene()
+
+    def make() -> bytes:
+        return export(visitor.stage(scene))
+
     mime = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
     st.download_button(label, make, file_name, mime, icon=":material/download:", on_click="ignore")
 

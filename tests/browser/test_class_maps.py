@@ -39,7 +39,7 @@ def test_the_sliders_stay_live_and_the_export_is_what_the_page_shows(visit):
     assert not np.array_equal(drawn, start)
     visitor.press("Export")
     with visitor.page.expect_download() as download:
-        visitor.page.get_by_role("button", name="Overlay").click()
+        visitor.page.get_by_role("button", name="Class overlay").click()
     exported = Image.open(download.value.path())
     assert exported.size[::-1] == load_sample(DEFAULT_PHOTO).pixels.shape[:2]
     assert np.abs(np.asarray(exported.resize(drawn.shape[1::-1])) - drawn[..., :3]).mean() < 5

@@ -137,3 +137,11 @@ def test_settings_are_entered_in_a_frameworks_terms_and_exported(visit):
     with visitor.page.expect_download() as download:
         visitor.page.get_by_role("button", name="Statistics").click()
     assert "alpha=2e-05 beta=0.75 k=2.0 n=25" in download.value.path().read_text()
+
+
+def test_inspecting_another_panel_leaves_explores_settings_alone(visit):
+    visitor = visit("compare")
+    visitor.click_at(visitor.canvas(MAPS), 0.3, 0.2)
+    expect(visitor.page.get_by_role("region", name="Inspector")).to_contain_text("A · LRN off")
+    visitor.page.get_by_role("link", name="Explore").click()
+    expect(visitor.page.locator(".inspector")).to_contain_text("B · As trained")

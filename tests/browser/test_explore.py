@@ -114,6 +114,8 @@ def test_hovering_reads_the_value_that_the_pixel_shows(visit):
 def test_typed_values_apply_or_are_refused_by_name(visit):
     visitor = visit()
     visitor.type("beta", "0,6")
+    visitor.type("k", "1,000")
+    expect(visitor.page.get_by_text("That comma is ambiguous")).to_be_visible()
     visitor.type("n", "4")
     expect(visitor.page.get_by_text("n must be an odd whole number")).to_be_visible()
     expect(visitor.slider("beta")).to_have_value("0.6")
@@ -168,3 +170,14 @@ def test_the_page_outlives_a_restart_under_a_base_path(visit):
     with serving(port=port, base="lab/one"):
         visitor.settle()
         assert_classes(visitor, k=6, beta=0.7)
+
+
+def test_edits_leave_the_back_button_alone(visit):
+    visitor = visit()
+    visitor.open("Inside")
+    for value in ("1", "1.5"):
+        visitor.type("beta", value)
+    visitor.page.go_back()
+    expect(visitor.page).to_have_url(re.compile(r"\d/\?.*beta=1.5"))
+    visitor.page.go_forward()
+    expect(visitor.page).to_have_url(re.compile("/inside"))

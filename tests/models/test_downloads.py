@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import numpy as np
 import pytest
 import timm
 import torch
@@ -11,9 +12,11 @@ import torchvision
 
 import nin_viz
 from nin_viz import InputError
+from nin_viz.images.decode import Photo
 from nin_viz.models import catalogue
 from nin_viz.models.downloads import DOWNLOADS
 from tests.browser.driver import free_port
+from tests.models.importers.caffe_files import conv, pool, write_model
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +84,16 @@ def test_without_a_network_it_says_so(offer):
     with pytest.raises(InputError, match=r"could not be reached.*bundled models"):
         nin_viz.load_model("caffe-alexnet")
     assert list(catalogue.cards()) == ["nin-imagenet", "alexnet-imagenet"]
+
+
+@pytest.mark.parametrize("name", ["caffe-alexnet", "authors-nin"])
+def test_a_caffe_entry_becomes_a_listed_model_that_takes_bgr(tmp_path, offer, name):
+    only_first = np.zeros((1000, 3, 1, 1), np.float32)
+    only_first[:, 0] = 1
+    layer = replace(conv("conv1", 3, 1000, 1, "stride: 32", bias=False), blobs=(only_first,))
+    specs = [layer, pool("pool", "pool: AVE global_pooling: true")]
+    write_model(tmp_path, specs, size=DOWNLOADS[name].size, old=True)[0].rename(tmp_path / "served")
+    offer(name)
+    blue = Photo(np.full((9, 9, 3), (0, 0, 200), np.uint8))
+    assert nin_viz.load_model(name).run(blue).logits[0].item() == pytest.approx(200 - 104.007)
+    assert catalogue.cards()[name].labels[0] == "tench"

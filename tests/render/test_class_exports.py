@@ -41,3 +41,15 @@ def test_a_notebook_shows_a_rescaling_as_a_change(nin, photo):
 def test_a_misspelt_class_gets_suggestions(nin, photo):
     with pytest.raises(InputError, match="nearest are: koala"):
         nin_viz.show_heatmaps(nin.run(photo), "koalla")
+
+
+def test_the_difference_tab_exports_the_difference_and_no_class_rivals_itself(nin, photo):
+    least, *_, most = nin.run(photo).logits.argsort().tolist()
+    stage = Visitor().stage(Scene(photo="macaw", tab="why-a-and-not-b", target=most, rival=least))
+    swapped = Visitor().stage(stage.scene.changed(target=least, rival=most))
+    pictures = (
+        Image.open(io.BytesIO(class_exports.overlay_png(s, photo))) for s in (stage, swapped)
+    )
+    first, second = (np.asarray(each).mean((0, 1)) @ (1, 0, -1) for each in pictures)
+    assert first > 0 > second
+    assert Visitor().stage(Scene(target=5, rival=5)).rival != 5

@@ -30,6 +30,8 @@ class ClassHeatmap(View):
         shared = self.panel is not None and not stage.scene.own_heat_scale
         scale = Scale(heat_end(stage, self.panel, shared), HEAT)
         overlay = Overlay(found.values, found.extent, scale, stage.scene.opacity)
+        if self.points:  # on Class maps, which has the other controls
+            overlay = Overlay.styled(stage.scene, found.values, found.extent, scale)
         label = f"Class heatmap of {stage.scene.card.labels[target]}"
         about = tag("p.quiet", description(found, run))
         return tag(

@@ -18,8 +18,15 @@ class Hover(View):
 
     def draw(self, drawing: Drawing) -> Markup:
         if self.cell is None:
+            scene = drawing.stage.scene
+            view = (
+                f"Zoomed {scene.zoom}×. " * (scene.zoom > 1)
+                + "Sorted by change. " * scene.by_change
+            )
             return tag(
-                "p.readout.quiet", "Point at a map for its values, or click to see the arithmetic."
+                "p.readout.quiet",
+                tag("strong", view),
+                "Point at a map for its values, or click to see the arithmetic.",
             )
         run, layer = drawing.stage.run(self.panel), drawing.stage.scene.shown_layer
         pair = pair_at(run, layer)

@@ -1,5 +1,6 @@
 """One cell, opened: where it looks, what its neighbours say, and its arithmetic."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -26,6 +27,14 @@ _CURVE_POINTS = 60
 class Inspector(View):
     kind: Literal["inspector"] = "inspector"
     stream = "maps"
+    any_panel: bool = False  # follows the panel that was clicked
+
+    def staged(self, stage: Stage) -> Stage:
+        if not self.any_panel or stage.scene.inspected is None:
+            return stage
+        return replace(
+            stage, scene=stage.scene.model_copy(update={"active": stage.scene.inspected})
+        )
 
     def draw(self, drawing: Drawing) -> Markup:
         stage = drawing.stage

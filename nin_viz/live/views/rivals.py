@@ -6,15 +6,16 @@ from typing import Literal
 import torch
 from markupsafe import Markup
 
-from nin_viz.analysis.heatmaps import box_of_cell, extent_of, heat_end, heatmap
+from nin_viz.analysis.heatmaps import box_of_cell, extent_of
 from nin_viz.errors import InputError
 from nin_viz.live.views.base import Drawing, View
 from nin_viz.live.views.photo import photo_canvas
-from nin_viz.render.colours import CATEGORIES, CATEGORY_COLOURS, LEVELS, SIGNED_HEAT, Scale
+from nin_viz.render.colours import CATEGORIES, CATEGORY_COLOURS, LEVELS, Scale
 from nin_viz.render.legends import colour_bar
 from nin_viz.render.markup import tag
 from nin_viz.render.numbers import number, probability
 from nin_viz.render.overlays import Overlay
+from nin_viz.render.readings import difference_overlay
 
 _OTHERS = len(CATEGORY_COLOURS)
 _LARGEST_POWER = 700  # that exp can take
@@ -85,17 +86,15 @@ class WhyNot(View):
     def draw(self, drawing: Drawing) -> Markup:
         stage = drawing.stage
         run, pair = stage.run(), (stage.target, stage.rival)
-        first, second = (heatmap(run, index) for index in pair)
         one, other = (stage.scene.card.labels[index] for index in pair)
-        scale = Scale(heat_end(stage, None), SIGNED_HEAT)
-        overlay = Overlay.styled(stage.scene, first.values - second.values, first.extent, scale)
+        overlay = difference_overlay(stage)
         lead = float(run.logits[pair[0]] - run.logits[pair[1]])
         odds = number(math.exp(min(abs(lead), _LARGEST_POWER)))
         likelier_first = sorted(run.probabilities[list(pair)].tolist(), reverse=True)
         chances = " against ".join(map(probability, likelier_first))
         basis = (
             f"Exact: this map's mean is the gap between their logits, {number(lead)}."
-            if first.exact
+            if run.class_maps is not None
             else f"An estimate, from two Grad-CAM maps. Their logits differ by {number(lead)}."
         )
         verdict = f" So {one if lead >= 0 else other} is {odds} times as likely: {chances}."
@@ -105,7 +104,7 @@ class WhyNot(View):
             tag(
                 "div.stacked",
                 tag("p.chosen", tag("strong", f"{one} − {other}")),
-                colour_bar(scale, overlay.clipped_share),
+                colour_bar(overlay.scale, overlay.clipped_share),
                 tag("p", f"Red speaks for {one}, and blue for {other}."),
                 tag("p", basis + verdict),
             ),

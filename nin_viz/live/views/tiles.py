@@ -34,7 +34,7 @@ def tiles_canvas(
         "windows": [(window[0], window[-1]) for window in windows],
         "origin": [part.start for part in sheet.part],
         "chosen": chosen_cell(stage) if scene.inspect else None,
-        "click": {"inspect": True} | ({} if panel is None else {"active": panel}),
+        "click": {"inspect": True, "inspected": panel},
     }
     which = (
         f"{len(channels)} channels by change"

@@ -1,7 +1,5 @@
 """Taking a comparison away."""
 
-from functools import partial
-
 import streamlit as st
 
 from nin_viz.analysis.stage import Stage
@@ -13,9 +11,9 @@ from nin_viz.ui.widgets import download, note
 def show() -> None:
     stage = session.stage()
     with st.container(horizontal=True):
-        download("Slide (PNG)", "nin-viz-compare.png", partial(_slide, stage))
-        download("Arrays (.npz)", "nin-viz-compare.npz", partial(exports.arrays_npz, stage))
-        download("Statistics (CSV)", "nin-viz-compare.csv", partial(exports.statistics_csv, stage))
+        download("Slide (PNG)", "nin-viz-compare.png", _slide)
+        download("Arrays (.npz)", "nin-viz-compare.npz", exports.arrays_npz)
+        download("Statistics (CSV)", "nin-viz-compare.csv", exports.statistics_csv)
     note("This page's address restores every panel. These lines give the same numbers:")
     st.code(exports.python_lines(stage), wrap_lines=True)
 

@@ -16,24 +16,24 @@ from nin_viz.ui.decisions import captum, edits
 from nin_viz.ui.side import beside_the_controls
 from nin_viz.ui.widgets import bound, choice, download, lazy_tabs, toolbar
 
+_AT_THE_USUAL_SIZE = ("hide-and-shift", "captum")
+
 
 def show() -> None:
     beside_the_controls("class-maps", _main)
 
 
 def _main() -> None:
-    stage = session.stage()
     with toolbar("class-bar"):
         pickers.class_picker()
         sliders.opacity_slider()
         with st.popover("View"):
             _view_options()
         with st.popover("Export"):
-            overlay = partial(_overlay, stage.enlarged, session.visitor())
-            download("Overlay (PNG, full size)", "nin-viz-overlay.png", overlay)
-            download(
-                "Maps (.npz)", "nin-viz-maps.npz", partial(class_exports.maps_npz, stage.enlarged)
-            )
+            what = "Difference" if session.scene().tab == class_exports.DIFFERENCE_TAB else "Class"
+            overlay = partial(_overlay, session.visitor())
+            download(f"{what} overlay (PNG, full size)", "nin-viz-overlay.png", overlay)
+            download("Maps (.npz)", "nin-viz-maps.npz", class_exports.maps_npz)
     tabs = {
         "Maps": _maps,
         "Winners": lambda: live.view(Winners()),
@@ -49,7 +49,7 @@ def _view_options() -> None:
     choice("Drawing", "cells", {False: "Smooth", True: "True cells"})
     sliders.scene_slider("threshold", "Threshold", (0, 0.95, 0.01))
     choice("Mark the threshold with", "boxed", {False: "Outline", True: "Box"})
-    if card.preprocessing.fit == "whole":
+    if card.preprocessing.fit == "whole" and session.scene().tab not in _AT_THE_USUAL_SIZE:
         st.caption(
             "A larger input gives a finer map, at a size that the network was not trained on."
         )
@@ -79,5 +79,5 @@ def _why_not() -> None:
     live.view(WhyNot())
 
 
-def _overlay(stage: Stage, visitor: Visitor) -> bytes:
+def _overlay(visitor: Visitor, stage: Stage) -> bytes:
     return class_exports.overlay_png(stage, visitor.full_size(stage.scene.photo))

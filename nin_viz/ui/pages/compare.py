@@ -35,7 +35,7 @@ def show() -> None:
                 with st.container(key=f"panel-{index}", gap="xxsmall"):
                     _panel(index)
         note(description(heatmap(stage.original, stage.target), stage.original), " ", SENSITIVITY)
-        live.view(Inspector())
+        live.view(Inspector(any_panel=True))
         lazy_tabs(_TABS)
 
 

@@ -2,10 +2,16 @@
 
 import { commit, edit, hold, release, store, valueAt } from "./store.js";
 
+const THOUSANDS = /^[1-9]\d{0,2},\d{3}$/;
 const NUMBER = /^\+?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 for (const type of ["pointerup", "pointercancel", "keyup"]) addEventListener(type, release);
 addEventListener("blur", release);
+addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || !store.scene?.inspect) return;
+  edit({ inspect: false });
+  commit();
+});
 
 export function listen(element) {
   for (const type of ["pointerdown", "keydown"]) {
@@ -33,6 +39,7 @@ export function showValues(element) {
     // Leaves half-typed text alone until the value behind it changes.
     const state = `${value} from ${input.min}`;
     if (value === undefined || input.dataset.shown === state) continue;
+    if (input.ariaInvalid && input.dataset.refusedAt === JSON.stringify(store.scene)) continue;
     input.dataset.shown = state;
     if (input.type === "checkbox") {
       input.checked = value;
@@ -74,14 +81,21 @@ function sliderValue(input) {
 
 function writeTyped(input) {
   const { limits, form, rule } = binding(input);
+  if (THOUSANDS.test(input.value.trim())) return refuse(input, "That comma is ambiguous. Use a point.");
   const text = input.value.trim().replace(",", ".").replaceAll("−", "-");
   const value = NUMBER.test(text) ? Number(text) : NaN;
   const hasForm = { odd: value % 2 === 1, whole: Number.isInteger(value) }[form] ?? true;
   const valid = value >= limits[0] && value <= limits[1] && hasForm;
-  report(input, valid ? "" : rule);
-  if (valid) write(input, value);
-  // Any later edit puts the value that is in force back in the box.
-  else delete input.dataset.shown;
+  if (!valid) return refuse(input, rule);
+  report(input, "");
+  write(input, value);
+}
+
+function refuse(input, problem) {
+  report(input, problem);
+  // The next change to the scene puts the value that is in force back in the box.
+  input.dataset.refusedAt = JSON.stringify(store.scene);
+  delete input.dataset.shown;
 }
 
 function report(input, problem) {

@@ -3,6 +3,7 @@
 const ASK_EVERY_MS = 1500;
 const listeners = new Set();
 let confirmed = null;
+let resets = {}; // for each field, what a change of it puts back to defaults
 let edits = [];
 let sendEdits = () => {};
 let lastAsked = 0;
@@ -25,6 +26,7 @@ function publish() {
   for (const [, field, value] of edits) {
     const path = field.split(".");
     const parent = follow(path.slice(0, -1));
+    if (valueAt(field) !== value) Object.assign(store.scene, resets[field]);
     if (parent) parent[path.at(-1)] = value;
   }
   listeners.forEach((listener) => listener());
@@ -35,9 +37,10 @@ const follow = (path) => path.reduce((value, key) => value?.[key], store.scene);
 // A field of the scene, or of a panel, such as "panels.1.norm".
 export const valueAt = (field) => follow(field.split("."));
 
-export function confirm({ scene, token, applied }, send) {
+export function confirm({ scene, token, applied, ...rules }, send) {
   const isNewSession = store.token !== token;
   confirmed = scene;
+  resets = rules.resets;
   store.token = token;
   edits = edits.filter(([number]) => number > applied);
   sendEdits = send;

@@ -1,5 +1,6 @@
 // Each component on the page: the connection, a live view, or a set of controls.
 
+import "./history.js";
 import { paintAll } from "./canvases.js";
 import { listen, showValues } from "./inputs.js";
 import { morph } from "./morph.js";

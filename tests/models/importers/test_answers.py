@@ -1,4 +1,6 @@
 import json
+import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,3 +59,15 @@ def test_the_command_says_what_is_missing_and_replaces_nothing(tmp_path, nin):
     assert json.loads((tmp_path / "card.json").read_text())["preprocessing"]["fit"] == "whole"
     assert torch.equal(nin_viz.load_model(tmp_path).conv4b.weight, nin.conv4b.weight)
     assert "already holds a model" in run(main, command).output
+
+
+@pytest.mark.skipif("NIN_VIZ_CAFFE" not in os.environ, reason="needs a folder of real models")
+@pytest.mark.parametrize("name", ["cifar10_nin", "cifar10_full"])
+def test_a_real_caffemodel_loads_as_it_stands(name):
+    folder = Path(os.environ["NIN_VIZ_CAFFE"])
+    reference = np.load(folder / f"{name}.reference.npz")
+    logits = nin_viz.load_model(folder / f"{name}.caffemodel")(torch.tensor(reference["inputs"]))
+    assert (
+        np.abs(logits.detach().numpy() - reference["logits"]).max()
+        < 1e-4 * reference["logits"].max()
+    )
