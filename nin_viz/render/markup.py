@@ -1,9 +1,10 @@
 """HTML in which text is always escaped."""
 
+import html
 import json
 from collections.abc import Iterable, Sequence
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 Content = str | Iterable["Content"] | None
 
@@ -15,16 +16,23 @@ def tag(selector: str, *children: Content, **attributes: object) -> Markup:
     for key, value in attributes.items():
         if value is not None and value is not False:
             text = json.dumps(value) if isinstance(value, list | tuple | dict) else value
-            opening += f' {key.rstrip("_").replace("_", "-")}="{escape(text)}"'
+            opening += f' {key.rstrip("_").replace("_", "-")}="{html.escape(str(text))}"'
     return Markup(
-        f"<{opening}>" if name in ("img", "input") else f"<{opening}>{joined(children)}</{name}>"
+        f"<{opening}>" if name in ("img", "input") else f"<{opening}>{_text(children)}</{name}>"
     )
 
 
 def joined(content: Content) -> Markup:
+    return Markup(_text(content))
+
+
+def _text(content: Content) -> str:
+    # On plain strings: a frame has hundreds of parts, and Markup objects are slow to make.
+    if isinstance(content, Markup):
+        return content
     if content is None or isinstance(content, str):
-        return escape(content or "")
-    return Markup("".join(map(joined, content)))
+        return html.escape(content or "")
+    return "".join(map(_text, content))
 
 
 def table(heads: Iterable[str], rows: Iterable[Sequence[str]]) -> Markup:

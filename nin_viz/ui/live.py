@@ -11,7 +11,6 @@ from nin_viz.live.views.base import View
 from nin_viz.render.markup import Content, joined
 from nin_viz.scene import DEPENDENTS, Scene
 from nin_viz.ui import session
-from nin_viz.ui.addresses import live_root
 
 _LOADER = (Path(__file__).with_name("static") / "loader.js").read_text(encoding="utf-8")
 _RESETS = {
@@ -44,7 +43,8 @@ def controls(key: str, *content: Content) -> None:
 
 
 def _with_root(data: dict[str, Any]) -> dict[str, Any]:
-    return data | {"root": live_root()}
+    base = filter(None, st.get_option("server.baseUrlPath").split("/"))
+    return data | {"root": "/".join(["", *base, "live"])}
 
 
 def _apply_edits() -> None:

@@ -1,7 +1,6 @@
 """The app's parts outside the page script: its routes, its start-up and its housekeeping."""
 
 import asyncio
-import gc
 import time
 import tomllib
 from collections.abc import AsyncIterator, Iterator, Mapping
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-import torch
 from starlette.formparsers import MultiPartParser
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, WebSocketRoute
@@ -26,8 +24,10 @@ from nin_viz.live.socket import serve_stream
 from nin_viz.live.visitors import VISITORS
 from nin_viz.locations import bundled
 from nin_viz.scene import Scene
-from nin_viz.ui.addresses import live_root
+from nin_viz.ui.tuning import tune_process
 
+# Under any base path: Streamlit adds none to custom routes, and has not yet read its settings.
+_ROOT = "/{base:path}live"
 _HOUSEKEEPING_SECONDS = 5
 
 
@@ -40,20 +40,16 @@ def page() -> None:
 
 def routes() -> list[BaseRoute]:
     return [
-        WebSocketRoute(
-            f"{live_root()}/socket", partial(serve_stream, host_is_allowed=is_host_allowed)
-        ),
-        Mount(f"{live_root()}/static", _Revalidated(directory=Path(__file__).with_name("static"))),
+        WebSocketRoute(f"{_ROOT}/socket", partial(serve_stream, host_is_allowed=is_host_allowed)),
+        Mount(f"{_ROOT}/static", _Revalidated(directory=Path(__file__).with_name("static"))),
     ]
 
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    # The streams run side by side, and each is quickest on a core of its own.
-    torch.set_num_threads(1)
+    tune_process()
     # Starlette would write uploads over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
-    gc.freeze()  # later collections need not walk torch's own objects
     housekeeping = asyncio.create_task(_keep_house())
     yield
     housekeeping.cancel()

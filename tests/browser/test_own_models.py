@@ -39,7 +39,7 @@ def test_lrn_is_inserted_neutral_with_a_slider_that_bites(visit, own, photo):
     start = visitor.top_classes()
     expect(visitor.slider("alpha")).to_have_count(0)
     visitor.choose("Insert one after", "1")
-    visitor.page.keyboard.press("Escape")
+    visitor.page.get_by_text("Imported from").click()  # closes the list
     expect(visitor.page.get_by_text("After inserted LRN")).to_be_visible()
     assert visitor.top_classes() == start
     visitor.click_at(visitor.slider("alpha"), 0.45)

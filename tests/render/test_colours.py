@@ -31,7 +31,7 @@ def test_heat_is_transparent_at_and_below_zero():
 
 def test_text_in_markup_stays_text():
     made = tag("p.a.b", "<b>&", [tag("i")], title='"x"', hidden=None)
-    assert made == '<p class="a b" title="&#34;x&#34;">&lt;b&gt;&amp;<i></i></p>'
+    assert made == '<p class="a b" title="&quot;x&quot;">&lt;b&gt;&amp;<i></i></p>'
 
 
 @pytest.mark.parametrize(

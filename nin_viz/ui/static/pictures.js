@@ -26,6 +26,7 @@ function coloured(indexBytes, paletteBytes, width) {
   const words = new Uint32Array(pixels.data.buffer);
   for (let i = 0; i < indices.length; i++) words[i] = palette[indices[i]];
   const image = new OffscreenCanvas(pixels.width, pixels.height);
-  image.getContext("2d").putImageData(pixels, 0, 0);
+  // The hint keeps it in plain memory, which is much quicker to set up for one use.
+  image.getContext("2d", { willReadFrequently: true }).putImageData(pixels, 0, 0);
   return image;
 }

@@ -22,7 +22,8 @@ export class Stream {
     if (this.#token !== store.token) this.#connect();
     const widgets = [...this.widgets];
     const request = JSON.stringify({
-      scene: store.scene,
+      // A readout with nothing under the pointer need not follow a drag.
+      scene: (widgets.every((widget) => widget.isIdle) && store.held) || store.scene,
       held: store.held,
       narrow: narrow.matches,
       views: widgets.map((widget) => widget.request()),

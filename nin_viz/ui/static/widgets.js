@@ -21,6 +21,10 @@ class Widget {
     listen(this.element);
   }
 
+  get isIdle() {
+    return this.view.kind === "hover" && !store.hover;
+  }
+
   request() {
     return this.view.kind === "hover" ? { ...this.view, cell: store.hover } : this.view;
   }
