@@ -2,7 +2,7 @@
 
 import json
 import struct
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 
@@ -31,13 +31,13 @@ class Pictures:
         return name
 
 
-def encode(views: Sequence[str], pictures: Pictures, already_sent: Set[str]) -> bytes:
+def encode(views: Sequence[str], blobs: Mapping[str, bytes], already_sent: Set[str]) -> bytes:
     """The length of a JSON header, the header, then each blob that the last frame lacked."""
-    fresh = {name: data for name, data in pictures.blobs.items() if name not in already_sent}
+    fresh = {name: data for name, data in blobs.items() if name not in already_sent}
     header = {
         "views": views,
         "fresh": [(name, len(data)) for name, data in fresh.items()],
-        "kept": [name for name in pictures.blobs if name not in fresh],
+        "kept": [name for name in blobs if name not in fresh],
     }
     text = json.dumps(header).encode()
     return b"".join((struct.pack("<I", len(text)), text, *fresh.values()))

@@ -2,22 +2,18 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from nin_viz.errors import InputError
-from nin_viz.live import frames
-from nin_viz.live.views.base import STREAMS, Drawing
-from nin_viz.live.views.registry import AnyView
+from nin_viz.live.stream import Request, Stream
+from nin_viz.live.views.base import STREAMS
 from nin_viz.live.visitors import VISITORS, Visitor
-from nin_viz.records import Record, first_problem
-from nin_viz.render.markup import tag
-from nin_viz.scene import Scene
+from nin_viz.records import first_problem
 
 LONGEST_MESSAGE = 16_000
 _MOST_SOCKETS = 3 * len(STREAMS)  # a reconnect may overlap the sockets that it replaces
@@ -26,13 +22,6 @@ _REFUSED, _TOO_BIG = 1008, 1009
 # A pool a stream, so that maps never queue behind whole passes. First come, first served.
 _WORKERS = min(8, max(1, (os.cpu_count() or 1) // 2))
 _POOLS = {stream: ThreadPoolExecutor(_WORKERS, f"live-{stream}") for stream in STREAMS}
-
-
-class Request(Record):
-    scene: Scene
-    held: Scene | None = None
-    narrow: bool = False
-    views: tuple[AnyView, ...] = Field(min_length=1, max_length=24)
 
 
 async def serve_stream(socket: WebSocket, host_is_allowed: Callable[[str | None], bool]) -> None:
@@ -59,7 +48,7 @@ def _same_origin(origin: str, host: str | None) -> bool:
 
 
 async def _answer(socket: WebSocket, visitor: Visitor) -> None:
-    sent: Set[str] = set()
+    stream = Stream(visitor)
     while (message := await socket.receive())["type"] == "websocket.receive":
         text = message.get("text") or message.get("bytes") or ""
         if len(text) > LONGEST_MESSAGE:
@@ -71,19 +60,7 @@ async def _answer(socket: WebSocket, visitor: Visitor) -> None:
             await socket.send_json({"error": first_problem(error)})
             continue
         slowest = max((view.stream for view in request.views), key=STREAMS.index)
-        frame, sent = await asyncio.get_running_loop().run_in_executor(
-            _POOLS[slowest], _frame, visitor, request, sent
+        frame = await asyncio.get_running_loop().run_in_executor(
+            _POOLS[slowest], stream.frame, request
         )
         await socket.send_bytes(frame)
-
-
-def _frame(visitor: Visitor, request: Request, sent: Set[str]) -> tuple[bytes, Set[str]]:
-    pictures = frames.Pictures()
-    views = []
-    for view in request.views:
-        try:
-            stage = view.staged(visitor.stage(request.scene, request.held))
-            views.append(view.draw(Drawing(stage, pictures, request.narrow)))
-        except InputError as error:
-            views.append(tag("p.notice", str(error)))
-    return frames.encode(views, pictures, sent), set(pictures.blobs)

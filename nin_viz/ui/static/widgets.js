@@ -13,6 +13,7 @@ const streams = new Map();
 class Widget {
   element = document.createElement("div");
   #markup = null;
+  #isHeld = false;
   #pictures = new Map();
 
   constructor(parent) {
@@ -38,8 +39,18 @@ class Widget {
 
   // Only the marks can change here: anything else arrives as a frame.
   refresh() {
+    this.#holdSize(Boolean(store.held));
     if (this.view) paintAll(this.element, this.#pictures);
     else if (store.scene) showValues(this.element);
+  }
+
+  // With its size fixed, a frame lays out this element alone and not the whole page.
+  #holdSize(held) {
+    if (held === this.#isHeld) return;
+    this.#isHeld = held;
+    const fixed = held && !this.element.querySelector(".effects, .inspector, [hidden]");
+    const { height } = this.element.getBoundingClientRect();
+    this.element.style.cssText = fixed ? `height: ${height}px; contain: size layout style` : "";
   }
 
   fail(message) {
