@@ -73,9 +73,10 @@ def _class_maps(model, photo, plain, batch):
         return [heatmap(run, index) for index in _CLASSES]
 
     def torchcam(method):
-        with method as peer, torch.set_grad_enabled(isinstance(peer, GradCAM)):
+        options = {"retain_graph": True} if isinstance(method, GradCAM) else {}
+        with method as peer, torch.set_grad_enabled(bool(options)):
             scores = plain(batch)
-            return [peer(index, scores, retain_graph=True) for index in _CLASSES]
+            return [peer(index, scores, **options) for index in _CLASSES]
 
     def grad_cam():
         with PeerGradCAM(plain, [plain.relu4b]) as peer:
@@ -91,6 +92,13 @@ def _class_maps(model, photo, plain, batch):
     }
     for name, theirs in peers.items():
         yield "20 classes' maps, with the forward pass", _beside(own, theirs, name)
+
+    run = model.run(photo)
+    with CAM(plain, "relu4a", "conv4b") as peer, torch.no_grad():
+        scores = plain(batch)
+        theirs = _ms(lambda: [peer(index, scores) for index in _CLASSES])
+    own = _ms(lambda: [heatmap(run, index) for index in _CLASSES])
+    yield "20 classes' maps, after the forward pass", _beside(own, theirs, "torchcam's CAM")
 
 
 def _ms(work, repeats=15):

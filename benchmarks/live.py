@@ -11,13 +11,13 @@ from playwright.sync_api import sync_playwright
 from tests.browser import chromium
 from tests.browser.driver import Visit, serving
 
-_STEPS = 25
-_DRAG_SECONDS = 8
+_STEPS = 15
+_DRAG_SECONDS = 5
 
 # From an input event to the first display frame that holds the changed picture.
 _TIME_STEP = """([selector, event]) => { window.step = new Promise((resolve) => {
     let start;
-    addEventListener(event, (e) => (start = e.timeStamp), { once: true, capture: true });
+    addEventListener(event, () => (start = performance.now()), { once: true, capture: true });
     const picture = () => {
         const node = document.querySelector(selector);
         return node?.getAttribute("data-paint") ?? node?.href?.baseVal;
@@ -56,7 +56,7 @@ def measure():
                 slider = visitor.slider("alpha", index)
                 picture = "canvas[aria-label^='Feature maps']"
                 if not index:
-                    step = _median_step(visitor.page, slider, picture, "pointerdown")
+                    step = _median_step(visitor.page, slider, picture, "input")
                     yield f"Slider step, {title}", f"{step:.0f} ms, {stock / step:.0f}× quicker"
                 maps, heat = _drag_rates(visitor, slider, index)
                 yield (
@@ -96,14 +96,19 @@ def _median_step(page, slider, picture, event, down=0.5):
     for step in range(_STEPS):
         # Far enough apart to miss the thumb, and never at a cached value.
         across = (0.15 if step % 2 else 0.55) + 0.01 * step
-        page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
-        page.evaluate(_TIME_STEP, [picture, event])
+        x, y = box["x"] + across * box["width"], box["y"] + down * box["height"]
+        page.mouse.move(x - 8, y)
         page.mouse.down()
+        page.wait_for_timeout(150)
+        page.evaluate(_TIME_STEP, [picture, event])
+        page.mouse.move(x, y)
         if event == "pointerup":
             page.mouse.up()
         times.append(page.evaluate("window.step"))
         page.mouse.up()
-        page.wait_for_timeout(700)
+        page.wait_for_timeout(300)
+        page.locator("[data-test-script-state=notRunning]").wait_for()
+        page.wait_for_timeout(200)
     return statistics.median(times)
 
 

@@ -24,15 +24,20 @@ def plot(figure, key, height):
     st.plotly_chart(figure.update_layout(height=height, margin={"t": 0, "b": 0}), key=key)
 
 
-def strip(row):
-    return torch.cat(list(pair.row(row, shown_channels(stage))), 1)
+def tiles(*rows, **scale):
+    maps = torch.cat([pair.row(row, channels) for row in rows]).numpy()
+    figure = px.imshow(maps, facet_col=0, facet_col_wrap=len(channels), **scale)
+    return figure.update_xaxes(visible=False).update_yaxes(visible=False)
 
 
-pair = pair_at(run, "norm1")
+pair, channels = pair_at(run, "norm1"), shown_channels(stage)
 top, change = scale_ends(stage)
-both = torch.cat([strip("before"), strip("after")])
-plot(px.imshow(both.numpy(), zmin=0, zmax=top), "maps", 220)
-plot(px.imshow(strip("change").numpy(), zmin=-change, zmax=change), "change", 110)
-plot(px.imshow(heatmap(run, stage.target).values.numpy()), "heatmap", 200)
+plot(tiles("before", "after", zmin=0, zmax=top), "maps", 240)
+plot(tiles("change", zmin=-change, zmax=change), "change", 120)
+cells = heatmap(run, stage.target).values.numpy()
+over_photo = px.imshow(run.seen.pixels).add_heatmap(
+    z=cells, x0=16, dx=32, y0=16, dy=32, opacity=0.6
+)
+plot(over_photo, "heatmap", 220)
 for chance, index in zip(*run.probabilities.topk(5), strict=True):
     st.sidebar.text(f"{scene.card.labels[index]} {chance:.1%}")

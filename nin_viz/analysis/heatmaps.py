@@ -60,6 +60,7 @@ def top_class_peak(run: Run, reading: Reading = "centred") -> float:
     return float(heatmap(run, int(run.logits.argmax()), reading).values.amax())
 
 
+@per_run
 def extent_of(run: Run, layer: str) -> Box:
     cells = run.activations[layer].shape[1:]
     return grids(run.network.card)[layer].extent(cells, run.seen.pixels.shape)
