@@ -153,7 +153,7 @@ def test_evaluate_reports_bad_photos_and_records_the_rest_as_trained():
         ("evaluate nowhere", "does not exist"),
         ("evaluate model --model model", "no photos"),
         ("evaluate photos --model model", "give --labels"),
-        ("evaluate colours --model nothing", "neither a model folder"),
+        ("evaluate colours --model nothing", "not a file, a model folder"),
         (f"{EVALUATE} --labels nothing.csv", "cannot be read"),
         (f"{EVALUATE} --labels photos/0.png", "CSV file"),
         (f"{EVALUATE} --n 4", "odd"),
