@@ -42,7 +42,7 @@ def test_lrn_is_inserted_neutral_with_a_slider_that_bites(visit, own, photo):
     visitor.page.get_by_text("Imported from").click()  # closes the list
     expect(visitor.page.get_by_text("After inserted LRN")).to_be_visible()
     assert visitor.top_classes() == start
-    visitor.click_at(visitor.slider("alpha"), 0.45)
+    visitor.slider("alpha").click()  # waits until the closing list no longer covers it
     visitor.page.wait_for_url("**/*alpha=*")
     norm = nin_viz.LRN(alpha=float(visitor.query["alpha"]), k=1)
     run = network.with_lrn_after("1").run(photo, norm)
