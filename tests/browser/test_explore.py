@@ -181,3 +181,9 @@ def test_edits_leave_the_back_button_alone(visit):
     expect(visitor.page).to_have_url(re.compile(r"\d/\?.*beta=1.5"))
     visitor.page.go_forward()
     expect(visitor.page).to_have_url(re.compile("/inside"))
+
+
+def test_a_long_value_keeps_its_exponent_in_view(visit):
+    box = visit("?alpha=5.55555555e-6").box("alpha")
+    expect(box).to_have_value("5.556e-6")
+    assert box.evaluate("box => box.scrollWidth <= box.clientWidth")

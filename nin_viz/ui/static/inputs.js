@@ -50,7 +50,9 @@ export function showValues(element) {
       const { unit } = binding(input);
       input.textContent = Math.round(unit === "%" ? 100 * value : value) + unit;
     } else {
-      input.value = value > 0 && value < 1e-3 ? value.toExponential() : value;
+      // More digits would push the exponent out of the box.
+      const short = Number(value.toPrecision(4));
+      input.value = short > 0 && short < 1e-3 ? short.toExponential() : short;
       report(input, "");
     }
   }
