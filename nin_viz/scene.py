@@ -165,7 +165,12 @@ class Scene(Edits):
             changes.get(field, values[field]) != getattr(self, field)
             for field in ("model", "lrn_after")
         ):
-            values["panels"] = [dict(panel) | {"only": None} for panel in self.panels]
+            card = cards().get(str(changes.get("model", self.model)))
+            places = card.norm_layers if card else {}
+            values["panels"] = [
+                panel if panel.only in places else dict(panel) | {"only": None}
+                for panel in self.panels
+            ]
         try:
             return Scene.model_validate(values | changes)
         except ValidationError as error:

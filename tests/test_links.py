@@ -97,3 +97,10 @@ def test_removing_a_panel_keeps_the_others_chosen():
     scene = Scene(panels=(a, b, c, d), active=2, difference=(3, 2))
     assert scene.without_panel(0) == Scene(panels=(b, c, d), active=1, difference=(2, 1))
     assert scene.without_panel(3) == Scene(panels=(a, b, c), active=2)
+
+
+def test_a_panels_one_layer_is_kept_in_any_network_that_has_it():
+    scene = Scene().with_panel(1, norm=LRN(k=6), only="norm2")
+    assert scene.changed(model="alexnet-imagenet").panels == scene.panels
+    inserted = Scene(lrn_after=("relu3",)).with_panel(1, only="relu3+lrn")
+    assert inserted.changed(model="alexnet-imagenet").panels[1].only is None
