@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from nin_viz.errors import InputError
+from nin_viz.locations import MODEL_FOLDERS_VARIABLE
 from nin_viz.models.importers.presets import LABEL_PRESETS, PRESETS
 from nin_viz.training import download as downloading
 from nin_viz.training.datasets import SETS
@@ -58,7 +59,7 @@ def main(context: click.Context, models: tuple[Path, ...]) -> None:
     Without a command, starts the app.
     """
     if models:
-        os.environ["NIN_VIZ_MODELS"] = os.pathsep.join(map(str, models))
+        os.environ[MODEL_FOLDERS_VARIABLE] = os.pathsep.join(map(str, models))
     if context.invoked_subcommand is None:
         from nin_viz.ui.server import serve
 

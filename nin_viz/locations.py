@@ -1,6 +1,8 @@
-"""Where the files that ship with the app are."""
+"""Where the files that ship with the app are, and how its owner names more."""
 
 from pathlib import Path
+
+MODEL_FOLDERS_VARIABLE = "NIN_VIZ_MODELS"
 
 
 def bundled(name: str) -> Path:

@@ -8,13 +8,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from nin_viz.errors import InputError
-from nin_viz.locations import bundled
+from nin_viz.locations import MODEL_FOLDERS_VARIABLE, bundled
 from nin_viz.models import downloads, folders
 from nin_viz.models.card import Card
 from nin_viz.models.network import Network
 
 DEFAULT_MODEL = "nin-imagenet"
-FOLDERS_VARIABLE = "NIN_VIZ_MODELS"
 
 _LOADING, _DOWNLOADING = threading.Lock(), threading.Lock()
 
@@ -47,7 +46,7 @@ def listing() -> Listing:
         found.add(folder)
     for folder in _within(downloads.cache_folder()):
         found.add(folder)
-    for place in filter(None, os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep)):
+    for place in filter(None, os.environ.get(MODEL_FOLDERS_VARIABLE, "").split(os.pathsep)):
         if not (own := _within(Path(place).expanduser().resolve())):
             found.problems.append(f"There is no model folder in {Path(place).name}.")
         for folder in own:

@@ -11,7 +11,7 @@ from nin_viz.analysis.feature_maps import high_value
 from nin_viz.analysis.runs import per_run
 from nin_viz.live.views.base import Drawing, View
 from nin_viz.live.views.photo import photo_canvas
-from nin_viz.models.geometry import grids, parameter_count
+from nin_viz.models.geometry import Grid, grids, parameter_count
 from nin_viz.models.layers import Layer, Normalize, ReLU, Windowed
 from nin_viz.models.run import Run
 from nin_viz.norms.kinds import KINDS
@@ -26,6 +26,7 @@ class Diagram(View):
     def draw(self, drawing: Drawing) -> Markup:
         layers = drawing.stage.scene.card.layers
         height, width = drawing.stage.original.seen.pixels.shape[:2]
+        placed = grids(drawing.stage.scene.card)
         photo = photo_canvas(drawing, "The photo")
         nodes = [
             tag("div.node", tag("strong", "input"), photo, tag("small", f"3 × {height}×{width}"))
@@ -33,12 +34,14 @@ class Diagram(View):
         for layer, following in zip(layers, (*layers[1:], None), strict=True):
             if not isinstance(layer, ReLU):
                 nodes.append(
-                    _node(drawing, layer, following if isinstance(following, ReLU) else layer)
+                    _node(
+                        drawing, layer, following if isinstance(following, ReLU) else layer, placed
+                    )
                 )
         return tag("div.diagram", nodes)
 
 
-def _node(drawing: Drawing, layer: Layer, last: Layer) -> Markup:
+def _node(drawing: Drawing, layer: Layer, last: Layer, placed: dict[str, Grid]) -> Markup:
     """A layer together with the ReLU after it, which is then `last`."""
     stage = drawing.stage
     run, scene = stage.run(), stage.scene
@@ -46,7 +49,7 @@ def _node(drawing: Drawing, layer: Layer, last: Layer) -> Markup:
     channel, end = _thumbnail_choice(stage.original, last.name)
     scale = maps_scale(end, bool(maps.amin() < 0))
     picture = drawing.pictures.indexed(scale.indices(_thumbnail(maps, channel)), scale.palette)
-    grid, weights = grids(scene.card).get(last.name), parameter_count(layer)
+    grid, weights = placed.get(last.name), parameter_count(layer)
     count, rows, columns = maps.shape
     return tag(
         f"button.node.{layer.kind}",

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from markupsafe import Markup
+from torch import Tensor
 
 from nin_viz.analysis.heatmaps import heat_end, heatmap
 from nin_viz.analysis.pairs import pair_at, pair_between
@@ -26,15 +27,10 @@ class PanelMaps(View):
     def draw(self, drawing: Drawing) -> Markup:
         stage = drawing.stage
         scene, run, sheet = stage.scene, stage.run(self.panel), Sheet.shared(stage)
-        indices = sheet.indices(pair_at(run, scene.shown_layer), scene.row)
-        scale = sheet.scale(scene.row)
+        values = sheet.values(pair_at(run, scene.shown_layer), scene.row)
         title, detail = row_titles(run, scene.shown_layer)[scene.row]
-        return tag(
-            "div.panel-maps",
-            tag("p", tag("strong", title), " ", tag("small", detail)),
-            tiles_canvas(drawing, title, sheet, [(indices, scale)], self.panel),
-            colour_bar(scale, scale.clipped_share(indices)),
-        )
+        heading = tag("p", tag("strong", title), " ", tag("small", detail))
+        return _grid(drawing, heading, title, sheet, values, sheet.scale(scene.row), self.panel)
 
 
 class MapsDifference(View):
@@ -53,13 +49,8 @@ class MapsDifference(View):
         else:
             title, scale = f"{one} − {other}", Scale(sheet.maps_scale.end, DIFFERENCE)
             values = sheet.values(pair, "after") - sheet.values(pair, "before")
-        indices = scale.indices(values)
-        return tag(
-            "div.panel-maps",
-            tag("p", tag("strong", f"{scene.shown_layer}: {title}")),
-            tiles_canvas(drawing, title, sheet, [(indices, scale)], first),
-            colour_bar(scale, scale.clipped_share(indices)),
-        )
+        heading = tag("p", tag("strong", f"{scene.shown_layer}: {title}"))
+        return _grid(drawing, heading, title, sheet, values, scale, first)
 
 
 class HeatDifference(View):
@@ -84,3 +75,21 @@ class HeatDifference(View):
             ),
             colour_bar(scale, overlay.clipped_share),
         )
+
+
+def _grid(
+    drawing: Drawing,
+    heading: Markup,
+    title: str,
+    sheet: Sheet,
+    values: Tensor,
+    scale: Scale,
+    panel: int | None,
+) -> Markup:
+    indices = scale.indices(values)
+    return tag(
+        "div.panel-maps",
+        heading,
+        tiles_canvas(drawing, title, sheet, [(indices, scale)], panel),
+        colour_bar(scale, scale.clipped_share(indices)),
+    )
