@@ -9,7 +9,7 @@ from nin_viz.errors import InputError
 from nin_viz.training.datasets import SETS, Source
 
 GITHUB = "https://github.com/{owner}/{name}"
-_PHOTOS = ":(icase)*.jp*g"
+_PHOTOS = ":(icase)*.[jp][pn]*g"  # JPEG and PNG
 
 
 def download(name: str, parent: Path, address: str) -> None:

@@ -102,7 +102,7 @@ def train(job: Job, say: Callable[[str], None]) -> None:
             # Counting on from here also gives other crops than the earlier run saw.
             trainer.position.photos_seen = before.images_seen
             trainer.credit(before.data)
-    trainer.credit(datasets.credit(_name(path), len(names)) for path, names in listed.items())
+    trainer.credit(datasets.credit(_name(path), len(photo_names(path))) for path in listed)
     if trainer.position.progress < 1 and not job.export_only:
         trainer.run(job.required_minutes())
 

@@ -18,10 +18,9 @@ class Phase:
 
 # Small photos are cheap, but a network must finish at the size that the app uses.
 _GROWING = (
-    Phase(until=0.52, side=96, smallest_crop=0.5, batch=96),
-    Phase(until=0.72, side=128, smallest_crop=0.5, batch=64),
-    Phase(until=0.87, side=160, smallest_crop=0.6, batch=48),
-    Phase(until=1.0, side=224, smallest_crop=0.8, batch=32),
+    Phase(until=0.62, side=128, smallest_crop=0.5, batch=96),
+    Phase(until=0.84, side=160, smallest_crop=0.6, batch=64),
+    Phase(until=1.0, side=224, smallest_crop=0.8, batch=48),
 )
 
 

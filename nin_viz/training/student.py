@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from nin_viz.models.architectures import ALEXNET_HEAD_SIDE
 from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, ReLU
+from nin_viz.training import winograd
 
 # Gives an RMS of about 55 after a ReLU, where the paper's LRN bites.
 ACTIVATION_SCALE = 80.0
@@ -47,7 +48,9 @@ class Normalized(nn.Module):
 
     def forward(self, maps: Tensor) -> Tensor:
         layer = self.layer
-        if isinstance(layer, Conv):
+        if isinstance(layer, Conv) and maps.is_cpu and winograd.suits(layer):
+            maps = winograd.convolve(maps, self.weight(), layer.groups)
+        elif isinstance(layer, Conv):
             maps = functional.conv2d(
                 maps, self.weight(), None, layer.stride, layer.padding, groups=layer.groups
             )
