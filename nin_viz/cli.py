@@ -92,19 +92,27 @@ def download(folder: Path, only: tuple[str, ...], address: str) -> None:
 
 @main.command()
 @click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=_EXISTING_FOLDER)
-@click.option("--recipe", required=True, metavar="NAME", help="nin-imagenet or alexnet-imagenet.")
+@click.option(
+    "--recipe",
+    required=True,
+    metavar="NAME",
+    help="\b\nnin-own-classes, nin-cifar10,\nnin-imagenet or alexnet-imagenet",
+)
 @click.option("--work", required=True, type=_FOLDER, help="Holds the checkpoint, in WORK/RECIPE.")
 @click.option("--out", required=True, type=_FOLDER, help="The model folder to write.")
 @click.option("--minutes", type=float, help="Time for what remains of the schedule.")
+@click.option("--epochs", type=float, help="Or the whole schedule's passes over the photos.")
+@click.option("--title", help="The network's name in the app.")
 @click.option("--cache", type=_FOLDER, help="Holds the folders' caches. Default: WORK/cache.")
 @click.option("--exclude", type=_EXISTING_FOLDER, help="Drop near-copies of this folder's photos.")
 @click.option("--start-from", metavar="MODEL", help="Begin with this model's weights.")
 @click.option("--export-only", is_flag=True, help="Export the checkpoint as it is; do not train.")
 @_threads_option
 def train(threads: int | None, **job: Any) -> None:
-    """Train an ImageNet network on the photos in each FOLDER.
+    """Train a network on the photos in each FOLDER.
 
-    Run it again to resume. A finished checkpoint is only exported.
+    For your own classes, give each a sub-folder. Run it again to resume. A finished
+    checkpoint is only exported.
     """
     import torch
 
@@ -126,7 +134,7 @@ def train(threads: int | None, **job: Any) -> None:
     "--labels",
     type=click.Path(path_type=Path),
     metavar="CSV",
-    help="Has the columns file and class. Without it, sub-folders name the classes.",
+    help="Has the columns file, class and perhaps boxes. Default: sub-folders name the classes.",
 )
 @click.option("--alpha", type=float, help="LRN's alpha as in the paper, not divided by n.")
 @click.option("--beta", type=float, help="LRN's exponent.")
@@ -169,7 +177,8 @@ def evaluate(
         truth = answers.from_csv(labels, folder, network.card.labels)
     else:
         truth = answers.from_folders(folder, network.card.labels)
-    found = evaluation.evaluate(network, folder, truth, wanted)
+    boxes = answers.boxes_from_csv(labels) if labels else {}
+    found = evaluation.evaluate(network, folder, truth, wanted, boxes)
     click.echo(results.as_json(model, found) if as_json else results.as_table(model, found))
     if record:
         _say(f"Wrote the as-trained accuracy into {results.record(model, found, record)}.")

@@ -3,13 +3,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import torch
 from click.testing import CliRunner
+from PIL import Image
 
+from nin_viz import load_image
 from nin_viz.cli import main
 from nin_viz.models.folders import read_card, read_network
 from nin_viz.training import teacher
@@ -80,7 +83,7 @@ def test_train_leaves_out_evaluation_photos_and_only_exports_once_finished(tiny)
 
 
 def test_an_interrupted_run_can_be_exported_untouched_and_then_finished(tiny, monkeypatch):
-    def interrupted(trainer, minutes):
+    def interrupted(trainer, minutes, epochs):
         trainer.step()
         trainer.position.progress = 0.5
         trainer.save()
@@ -114,6 +117,49 @@ def test_start_from_carries_the_weights_images_and_credits_on(tiny):
         assert [text.split()[-1] for text in second.card.training.data] == ["photos", "more"]
     filters = (network.conv1.weight.flatten(1) for network in (first, second))
     assert torch.cosine_similarity(*filters).min() > 0.99
+
+
+@pytest.fixture
+def shapes(monkeypatch):
+    """Two classes that differ in colour, and a recipe that learns them from the labels."""
+    for label, colour in (("évier", (200, 40, 40)), ("<b>sky", (40, 40, 200))):
+        Path("mine", label).mkdir(parents=True)
+        for index in range(20):
+            Image.new("RGB", (40, 30), tuple(c + index for c in colour)).save(
+                f"mine/{label}/{index}.png"
+            )
+    recipe = replace(stand_ins.NIN, fine_hint=None, side=96, held_out_one_in=5, adam_rate=0.05)
+    monkeypatch.setitem(RECIPES, "nin-own-classes", recipe)
+    return "train mine --recipe nin-own-classes --work work --out own"
+
+
+def test_own_classes_are_learnt_without_a_teacher_and_listed_in_the_app(shapes):
+    result = succeed(f"{shapes} --epochs 5 --title Kitchen")
+    network = read_network(Path("own"))
+    card = network.card
+    assert (card.title, card.labels) == ("Kitchen", ("<b>sky", "évier"))
+    assert (card.training.teacher, card.accuracy.top1) == (None, 1)
+    trained = 40 - card.accuracy.images
+    assert f"{trained} to train on" in result.output
+    assert 5 * trained <= card.training.images_seen <= 5 * trained + 4
+    assert network.run(load_image("mine/évier/0.png")).logits.argmax() == 1
+
+
+def test_own_classes_keep_the_hidden_layers_of_the_model_that_they_start_from(shapes, tiny):
+    succeed(f"{TRAIN} {ONE_STEP}")
+    first = read_network(Path("out"))
+    with torch.no_grad():
+        first.conv1.weight.neg_()
+    stand_ins.write_model(Path("out"), first.card, first.state_dict())
+    succeed(f"{shapes} {ONE_STEP} --start-from out")
+    filters = (network.conv1.weight.flatten(1) for network in (first, read_network(Path("own"))))
+    assert torch.cosine_similarity(*filters).min() > 0.99
+
+
+def test_a_checkpoint_never_takes_other_class_names(shapes):
+    succeed(f"{shapes} {ONE_STEP}")
+    Path("mine/évier").rename("mine/a")
+    assert "is for other classes" in run(f"{shapes} --cache other").output
 
 
 def test_train_without_timm_says_what_to_install():
@@ -166,6 +212,9 @@ def test_evaluate_reports_bad_photos_and_records_the_rest_as_trained():
         (f"{EVALUATE} --keep-strength", "needs a changed setting"),
         (f"{EVALUATE} --record --json", "needs a name"),
         (TRAIN, "--minutes"),
+        (f"{TRAIN} --minutes 1 --epochs 1", "not both"),
+        (f"{TRAIN} {ONE_STEP} --recipe nin-cifar10", "in no class's sub-folder"),
+        (f"{TRAIN} {ONE_STEP} --recipe nin-cifar10 --exclude colours", "has none"),
         (f"{TRAIN} --minutes 0", "above 0"),
         (f"{TRAIN} --export-only", "no checkpoint"),
         (f"{TRAIN} {ONE_STEP} --recipe vgg", "not one of the recipes"),

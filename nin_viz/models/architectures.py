@@ -1,6 +1,15 @@
 """The layouts of the networks that we train."""
 
-from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, MaxPool, Normalize, ReLU
+from nin_viz.models.layers import (
+    AveragePool,
+    Conv,
+    Dense,
+    GlobalAverage,
+    Layer,
+    MaxPool,
+    Normalize,
+    ReLU,
+)
 from nin_viz.norms.lrn import LRN
 
 ALEXNET_HEAD_SIDE = 6
@@ -25,6 +34,22 @@ def nin(classes: int) -> tuple[Layer, ...]:
         _pool("pool3", padding=1),
         *_conv("4", 384, 1024, kernel=3, padding=1),
         *_perceptron("4", 1024, classes),
+        GlobalAverage(name="average"),
+    )
+
+
+def cifar_nin(classes: int, width: int = 192) -> tuple[Layer, ...]:
+    """The paper's three mlpconv blocks, for 32 px. It has no LRN."""
+    return (
+        *_conv("1", 3, width, kernel=5, padding=2),
+        *_conv("1a", width, width * 5 // 6, kernel=1),
+        *_conv("1b", width * 5 // 6, width // 2, kernel=1),
+        MaxPool(name="pool1", kernel=3, stride=2, round_up=True),
+        *_conv("2", width // 2, width, kernel=5, padding=2),
+        *_perceptron("2", width, width),
+        AveragePool(name="pool2", kernel=3, stride=2, round_up=True),
+        *_conv("3", width, width, kernel=3, padding=1),
+        *_perceptron("3", width, classes),
         GlobalAverage(name="average"),
     )
 

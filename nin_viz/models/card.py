@@ -23,7 +23,7 @@ class Accuracy(Record):
 class Training(Record):
     recipe: str
     data: tuple[str, ...]
-    teacher: str
+    teacher: str | None = None
     images_seen: int
 
 

@@ -3,13 +3,17 @@
 import codecs
 import csv
 import io
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
 from nin_viz.errors import InputError
+from nin_viz.images.inputs import Box
 from nin_viz.images.photo_files import photo_names
 from nin_viz.models.imagenet import WORDNET_ID, wordnet_classes
+from nin_viz.training.classes import sub_folder
 
 _COLUMNS = ("file", "class")
 
@@ -18,11 +22,10 @@ def from_folders(folder: Path, labels: Sequence[str]) -> dict[str, int]:
     classes = _Classes(labels)
     answers = {}
     for name in photo_names(folder):
-        first, inside, _ = name.partition("/")
-        if not inside:
-            raise InputError(
-                f"{folder / name} is in no class's sub-folder. Move it, or give --labels."
-            )
+        try:
+            first = sub_folder(folder, name)
+        except InputError as error:
+            raise InputError(f"{error} Or give --labels.") from error
         answers[name] = classes.index(first, f"Sub-folder of {folder}")
     return answers
 
@@ -30,8 +33,8 @@ def from_folders(folder: Path, labels: Sequence[str]) -> dict[str, int]:
 def from_csv(path: Path, folder: Path, labels: Sequence[str]) -> dict[str, int]:
     classes = _Classes(labels)
     answers: dict[str, int] = {}
-    for line, file, answer in _rows(path):
-        name, where = file.replace("\\", "/"), f"{path}, line {line}"
+    for where, name, cells in _rows(path):
+        answer = cells.get("class", "")
         if not name or not answer:
             raise InputError(f"{where}: the file or the class is missing.")
         if name in answers:
@@ -40,6 +43,22 @@ def from_csv(path: Path, folder: Path, labels: Sequence[str]) -> dict[str, int]:
     if not any((folder / name).exists() for name in answers):
         raise InputError(f"{path} lists no file that is in {folder}.")
     return answers
+
+
+def boxes_from_csv(path: Path) -> dict[str, list[Box]]:
+    """From the column `boxes`, if there is one."""
+    return {
+        name: [_box(text, where) for text in cells.get("boxes", "").split(";") if text.strip()]
+        for where, name, cells in _rows(path)
+    }
+
+
+def _box(text: str, where: str) -> Box:
+    with suppress(ValueError):
+        left, top, right, bottom = map(float, text.split())
+        if 0 <= left <= right <= 1 and 0 <= top <= bottom <= 1:
+            return Box(left, top, right, bottom)
+    raise InputError(f"{where}: a box is `left top right bottom`, each from 0 to 1, not {text!r}.")
 
 
 class _Classes:
@@ -71,11 +90,11 @@ class _Classes:
 
 
 def _plain(label: str) -> str:
-    return label.replace("_", " ").replace("-", " ").casefold()
+    return unicodedata.normalize("NFC", label).replace("_", " ").replace("-", " ").casefold()
 
 
-def _rows(path: Path) -> list[tuple[int, str, str]]:
-    """The line number, file and class of each row that is not blank."""
+def _rows(path: Path) -> list[tuple[str, str, dict[str, str]]]:
+    """The place, file and cells of each row that is not blank."""
     text = _text(path)
     # The header picks the delimiter: other columns may hold any of them.
     for delimiter in ",;\t":
@@ -86,7 +105,10 @@ def _rows(path: Path) -> list[tuple[int, str, str]]:
             header = [cell.casefold() for cell in next(filled, [])]
             if set(_COLUMNS) <= set(header):
                 cells = (dict(zip(header, row, strict=False)) for row in filled)
-                return [(reader.line_num, c.get("file", ""), c.get("class", "")) for c in cells]
+                return [
+                    (f"{path}, line {reader.line_num}", c.get("file", "").replace("\\", "/"), c)
+                    for c in cells
+                ]
         except csv.Error as error:
             raise InputError(f"{path} is not a CSV file: {error}.") from error
     raise InputError(f"{path} must be a CSV file whose first row has the columns file and class.")

@@ -1,20 +1,18 @@
 """Random crops of cached photos, with the teacher's maps of the same part."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, fields
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nin_viz.models.imagenet import WORDNET_ID
-from nin_viz.training.cache import SIDE, Cache
+from nin_viz.training.cache import Cache
+from nin_viz.training.classes import Classes
 
 PIXEL_MEAN = (123.7, 116.3, 103.5)
-UNLABELLED = -100  # what cross-entropy ignores
-_HELD_OUT_ONE_IN = 50
 _MEASURING_BATCH = 32
 
 
@@ -27,6 +25,9 @@ class Batch:
     flipped: Tensor
     to_photo: Tensor  # (N, 2, 3): from a crop's coordinates to its photo's, both -1 to 1
 
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(getattr(self, field.name).to(device) for field in fields(self)))
+
     def under_cells(self, maps: Tensor, side: int) -> Tensor:
         """The teacher's `maps` at the centres of side × side cells, as (N, side, side, C)."""
         grid = functional.affine_grid(self.to_photo, [len(maps), 1, side, side], False)
@@ -35,20 +36,28 @@ class Batch:
 
 
 class Photos:
-    """The photos of several caches. One in 50 is held out, chosen by its name."""
+    """The photos of several caches. Those held out are chosen by their names."""
 
     def __init__(
-        self, caches: Sequence[Cache], classes: Mapping[str, int], dropped: set[tuple[int, int]]
+        self,
+        caches: Sequence[Cache],
+        classes: Classes,
+        dropped: Container[tuple[int, int]] = (),
+        held_out_one_in: int = 50,
     ) -> None:
         self._caches = caches
-        self._classes = classes
+        self.classes = classes
         self.training: list[tuple[int, int]] = []
         self.held_out: list[tuple[int, int]] = []
         for source, cache in enumerate(caches):
             for row, name in enumerate(cache.names):
                 if (source, row) not in dropped:
-                    held = zlib.crc32(name.encode()) % _HELD_OUT_ONE_IN == 0
+                    held = zlib.crc32(name.encode()) % held_out_one_in == 0
                     (self.held_out if held else self.training).append((source, row))
+
+    @property
+    def side(self) -> int:
+        return int(self._caches[0].photos.shape[1])
 
     def shuffled(self, seen: int, count: int) -> list[tuple[int, int]]:
         epoch, start = divmod(seen, len(self.training))
@@ -60,19 +69,19 @@ class Photos:
         chosen = self.shuffled(seen, count)
         random = np.random.default_rng([seen, 1])
         stretch = np.exp(random.uniform(-0.17, 0.17, (count, 1)) * [1, -1])
-        share = np.minimum(random.uniform(smallest_crop, 1, (count, 1)) * stretch, 1)
-        sizes = np.rint(SIDE * share).astype(int)
-        corners = random.integers(0, SIDE - sizes + 1)
+        share = np.clip(random.uniform(smallest_crop, 1, (count, 1)) * stretch, smallest_crop**2, 1)
+        sizes = np.rint(self.side * share).astype(int)
+        corners = random.integers(0, self.side - sizes + 1)
         return self._crop(chosen, side, corners, sizes, random.random(count) < 0.5)
 
     def whole(self, chosen: Sequence[tuple[int, int]], side: int) -> Batch:
         corners = np.zeros((len(chosen), 2), int)
-        return self._crop(chosen, side, corners, corners + SIDE, np.zeros(len(chosen), bool))
+        return self._crop(chosen, side, corners, corners + self.side, np.zeros(len(chosen), bool))
 
     def whole_inputs(self, batches: int) -> Iterator[Tensor]:
         """Up to `batches` of whole training photos, at the size that the app uses."""
         for seen in range(0, len(self.training), _MEASURING_BATCH)[:batches]:
-            yield self.whole(self.shuffled(seen, _MEASURING_BATCH), SIDE).inputs
+            yield self.whole(self.shuffled(seen, _MEASURING_BATCH), self.side).inputs
 
     def _crop(
         self,
@@ -91,19 +100,15 @@ class Photos:
             )
             crops.append(crop.flip(3) if flip else crop)
         to_photo = np.zeros((len(rows), 2, 3), np.float32)
-        to_photo[:, 0, 0] = np.where(flipped, -1, 1) * sizes[:, 0] / SIDE
-        to_photo[:, 1, 1] = sizes[:, 1] / SIDE
-        to_photo[:, :, 2] = (2 * corners + sizes) / SIDE - 1
+        to_photo[:, 0, 0] = np.where(flipped, -1, 1) * sizes[:, 0] / self.side
+        to_photo[:, 1, 1] = sizes[:, 1] / self.side
+        to_photo[:, :, 2] = (2 * corners + sizes) / self.side - 1
         pixels = torch.cat(crops).contiguous(memory_format=torch.channels_last)
         return Batch(
             inputs=pixels - torch.tensor(PIXEL_MEAN).view(3, 1, 1),
-            labels=torch.tensor([self._label(cache.names[row]) for cache, row in rows]),
+            labels=torch.tensor([self.classes.of_path(cache.names[row]) for cache, row in rows]),
             fine=torch.from_numpy(np.stack([cache.fine[row] for cache, row in rows])).float(),
             coarse=torch.from_numpy(np.stack([cache.coarse[row] for cache, row in rows])).float(),
             flipped=torch.from_numpy(flipped),
             to_photo=torch.from_numpy(to_photo),
         )
-
-    def _label(self, name: str) -> int:
-        wordnet_id = WORDNET_ID.search(name)
-        return self._classes.get(wordnet_id[0], UNLABELLED) if wordnet_id else UNLABELLED

@@ -1,4 +1,4 @@
-"""A folder of photos, decoded once and stored beside the teacher's maps of them."""
+"""A folder of photos, decoded once and stored beside the teacher's maps of them, if any."""
 
 import json
 from collections.abc import Sequence
@@ -15,7 +15,6 @@ from nin_viz.errors import InputError
 from nin_viz.images.photo_files import readable_photos
 from nin_viz.training import teacher
 
-SIDE = 224
 _NAMES = "names.json"
 _SKIPPED = "skipped.json"
 _BATCH = 8
@@ -36,13 +35,15 @@ class Cache:
             raise InputError(f"The cache {folder} is damaged. Delete it to rebuild it.") from error
 
 
-def cached(source: Path, names: Sequence[str], folder: Path, guide: teacher.Teacher) -> Cache:
+def cached(
+    source: Path, names: Sequence[str], folder: Path, guide: teacher.Teacher | None, side: int = 224
+) -> Cache:
     """The cache in `folder` of these photos of `source`. It is built if it is not complete."""
     if not (folder / _NAMES).exists():
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "building.lock"):  # two recipes may start together
             if not (folder / _NAMES).exists():
-                _build(source, names, folder, guide)
+                _build(source, names, folder, guide, side)
     cache = Cache(folder)
     if {*cache.names, *cache.skipped} != set(names):
         raise InputError(
@@ -51,20 +52,25 @@ def cached(source: Path, names: Sequence[str], folder: Path, guide: teacher.Teac
     return cache
 
 
-def _build(source: Path, names: Sequence[str], folder: Path, guide: teacher.Teacher) -> None:
+def _build(
+    source: Path, names: Sequence[str], folder: Path, guide: teacher.Teacher | None, side: int
+) -> None:
     count = len(names)
-    photos = open_memmap(folder / "photos.npy", "w+", np.uint8, (count, SIDE, SIDE, 3))
-    fine = open_memmap(folder / "fine.npy", "w+", np.float16, (count, *teacher.FINE_SHAPE))
-    coarse = open_memmap(folder / "coarse.npy", "w+", np.float16, (count, *teacher.COARSE_SHAPE))
+    shapes = (teacher.FINE_SHAPE, teacher.COARSE_SHAPE) if guide else ((1,), (1,))
+    photos = open_memmap(folder / "photos.npy", "w+", np.uint8, (count, side, side, 3))
+    fine = open_memmap(folder / "fine.npy", "w+", np.float16, (count, *shapes[0]))
+    coarse = open_memmap(folder / "coarse.npy", "w+", np.float16, (count, *shapes[1]))
     squares = (
-        (name, Image.fromarray(photo.pixels).resize((SIDE, SIDE)))
+        (name, Image.fromarray(photo.pixels).resize((side, side)))
         for name, photo in readable_photos(source, names, f"Caching {folder.name}")
     )
     kept: list[str] = []
     while chunk := dict(islice(squares, _BATCH)):
         rows = slice(len(kept), len(kept) + len(chunk))
         photos[rows] = batch = np.stack([np.asarray(square) for square in chunk.values()])
-        fine[rows], coarse[rows] = (m.half().numpy() for m in guide.maps(torch.from_numpy(batch)))
+        if guide:
+            maps = guide.maps(torch.from_numpy(batch))
+            fine[rows], coarse[rows] = (each.half().numpy() for each in maps)
         kept += chunk
     for array in (photos, fine, coarse):
         array.flush()

@@ -47,7 +47,7 @@ SETS = {
     ),
     "duts": PhotoSet(
         "photos of DUTS (Wang et al., 2017), which come from ImageNet and SUN",
-        15_574,
+        15_308,  # less its copies of ImageNet's validation photos
         (
             Source(
                 "pat-chou-li/u2net",

@@ -9,6 +9,7 @@ from nin_viz.training import teacher
 from nin_viz.training.batches import Batch
 from nin_viz.training.recipes import Recipe
 from nin_viz.training.student import Projection, Student
+from nin_viz.training.supervision import label_loss
 
 _TEMPERATURE = 2.0
 
@@ -18,6 +19,7 @@ class Distillation(nn.Module):
         super().__init__()
         self.student = student
         self._recipe = recipe
+        assert recipe.fine_hint
         # The teacher saw no mirrored photos, so those get their own half of this head.
         self.fine_head = self._head(recipe.fine_hint, 2 * teacher.FINE_SHAPE[0])
         if recipe.coarse_hint:
@@ -33,8 +35,7 @@ class Distillation(nn.Module):
             (taught / _TEMPERATURE).softmax(1),
             reduction="batchmean",
         )
-        hard = functional.cross_entropy(logits, batch.labels, reduction="sum", label_smoothing=0.1)
-        loss = 0.3 * hard / len(logits) + _TEMPERATURE**2 * soft
+        loss = 0.3 * label_loss(logits, batch.labels) + _TEMPERATURE**2 * soft
 
         straight, mirrored = self.fine_head(outputs[self._recipe.fine_hint]).chunk(2, -1)
         fine = torch.where(batch.flipped.view(-1, 1, 1, 1), mirrored, straight)

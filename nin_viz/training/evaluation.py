@@ -8,8 +8,10 @@ from statistics import NormalDist
 
 from torch import Tensor
 
+from nin_viz.images.inputs import Box
 from nin_viz.images.photo_files import readable_photos
 from nin_viz.models.network import Network
+from nin_viz.training import pointing
 from nin_viz.training.variants import Variant
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -19,6 +21,10 @@ _Z = NormalDist().inv_cdf(0.975)
 class Share:
     correct: int
     total: int
+
+    @classmethod
+    def of(cls, outcomes: Sequence[bool]) -> "Share":
+        return cls(sum(outcomes), len(outcomes))
 
     @property
     def value(self) -> float:
@@ -40,29 +46,47 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Pointing:
+    """How often a point is in a true box, over the photos whose boxes are small."""
+
+    peak: Share
+    centre: Share
+
+
+@dataclass(frozen=True)
 class Evaluation:
     scores: tuple[Score, ...]
     images: int
     skipped: tuple[str, ...]
+    pointing: Pointing | None = None
 
 
 def evaluate(
-    network: Network, folder: Path, answers: Mapping[str, int], variants: Sequence[Variant]
+    network: Network,
+    folder: Path,
+    answers: Mapping[str, int],
+    variants: Sequence[Variant],
+    boxes: Mapping[str, Sequence[Box]] | None = None,
 ) -> Evaluation:
     """`answers` gives the class of each photo, by its path within `folder`."""
     settings = [(variant.norms(network.card), variant.keep_strength) for variant in variants]
-    ranks = {}
+    ranks, peaks, centres = {}, [], []
     for name, photo in readable_photos(folder, list(answers), "Evaluating"):
         run = network.run(photo)
         ranks[name] = [
             _rank(run.with_norm(norms, keep_strength=keep).logits, answers[name])
             for norms, keep in settings
         ]
+        if boxes and pointing.are_small(boxes[name]):
+            peaks.append(pointing.hits(pointing.peak(run, answers[name]), boxes[name]))
+            centres.append(pointing.hits(pointing.CENTRE, boxes[name]))
     scores = tuple(
         Score(variant, _within(1, column), _within(5, column))
         for variant, column in zip(variants, zip(*ranks.values(), strict=True), strict=True)
     )
-    return Evaluation(scores, len(ranks), tuple(name for name in answers if name not in ranks))
+    skipped = tuple(name for name in answers if name not in ranks)
+    pointed = Pointing(Share.of(peaks), Share.of(centres)) if peaks else None
+    return Evaluation(scores, len(ranks), skipped, pointed)
 
 
 def _rank(logits: Tensor, answer: int) -> float:
@@ -71,4 +95,4 @@ def _rank(logits: Tensor, answer: int) -> float:
 
 
 def _within(top: int, ranks: Sequence[float]) -> Share:
-    return Share(sum(rank <= top for rank in ranks), len(ranks))
+    return Share.of([rank <= top for rank in ranks])

@@ -1,6 +1,5 @@
 """A trained student to a model folder: plain weights and a card."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,12 +10,10 @@ from nin_viz.models import folders
 from nin_viz.models.card import Card, Training
 from nin_viz.models.layers import Layer, Normalize
 from nin_viz.training.batches import PIXEL_MEAN, Photos
-from nin_viz.training.cache import SIDE
 from nin_viz.training.moments import Moments
 from nin_viz.training.recipes import Recipe
 from nin_viz.training.student import Student
 
-_LICENCE = "Non-commercial research and education only, by the terms of ImageNet's photos."
 _CLASS_MAP_STEP = 32
 
 
@@ -24,22 +21,21 @@ def export(
     student: Student,
     recipe: Recipe,
     photos: Photos,
-    labels: Sequence[str],
     training: Training,
     folder: Path,
     calibration_batches: int = 24,
 ) -> None:
-    statistics = _calibrate(student, photos, calibration_batches)
+    statistics = _calibrate(student.cpu(), photos, calibration_batches)
     card = Card(
         title=recipe.title,
-        origin=f"We trained these weights; they are not the authors'. {recipe.changes}",
-        licence=_LICENCE,
+        origin=recipe.origin,
+        licence=recipe.licence,
         training=training,
         preprocessing=Preprocessing(
-            size=SIDE, fit=recipe.fit, multiple=_CLASS_MAP_STEP, mean=PIXEL_MEAN
+            size=recipe.side, fit=recipe.fit, multiple=_CLASS_MAP_STEP, mean=PIXEL_MEAN
         ),
         layers=tuple(_with_statistics(layer, statistics) for layer in student.layers),
-        labels=tuple(labels),
+        labels=photos.classes.labels,
     )
     folders.write_model(folder, card, student.folded())
 

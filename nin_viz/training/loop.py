@@ -1,26 +1,31 @@
-"""The training loop. It runs for a given time, and resumes from its checkpoint."""
+"""The training loop. It runs for a given time or number of epochs, and resumes where it stopped."""
 
 import json
 import pickle
+import signal
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from tqdm import tqdm
 
 from nin_viz.errors import InputError
-from nin_viz.training.batches import UNLABELLED, Photos
+from nin_viz.training.batches import Photos
+from nin_viz.training.classes import UNLABELLED
 from nin_viz.training.distillation import Distillation
 from nin_viz.training.muon import Muon
 from nin_viz.training.recipes import Recipe
 from nin_viz.training.student import Student
+from nin_viz.training.supervision import Supervision
 
-CHECKPOINT = "checkpoint.pt"
+CHECKPOINT, CURVE = "checkpoint.pt", "curve.jsonl"
 _WARM_UP_STEPS = 20
 _HOLD_UNTIL = 0.3
-_CHECKPOINT_SECONDS = 120
+_CHECKPOINT_SECONDS = 30
 _VALIDATIONS = 10
 
 
@@ -31,13 +36,21 @@ class Position:
     photos_seen: int = 0
 
 
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 class Trainer:
+    """It moves the student to the GPU, if there is one."""
+
     def __init__(self, student: Student, recipe: Recipe, photos: Photos, folder: Path) -> None:
         self._recipe = recipe
         self._photos = photos
         self._checkpoint = folder / CHECKPOINT
-        self._curve = folder / "curve.jsonl"
-        self._loss = Distillation(student, recipe)
+        self._curve = folder / CURVE
+        self.device = best_device()
+        self._loss = Distillation(student, recipe) if recipe.has_teacher else Supervision(student)
+        self._loss.to(self.device)
         filters = {layer.filters: None for layer in student.normalized_layers().values()}
         others = [tensor for tensor in self._loss.parameters() if tensor not in filters]
         self._optimizers = (
@@ -54,24 +67,33 @@ class Trainer:
         """Add to the names of what the network has learnt from, which the checkpoint keeps."""
         self.data = tuple(dict.fromkeys((*self.data, *data)))
 
-    def run(self, minutes: float) -> None:
-        """Spread what remains of the schedule over `minutes`."""
-        position = self.position
+    def run(self, minutes: float | None = None, epochs: float | None = None) -> None:
+        """Spread what remains of the schedule over `minutes`, or all of it over `epochs`."""
+        position, losses = self.position, []
         started = saved = time.monotonic()
         done_before = position.progress
-        with tqdm(total=100, initial=int(100 * done_before), unit="%", mininterval=10) as bar:
+        bar = tqdm(total=100, initial=int(100 * done_before), unit="%", mininterval=10)
+        with bar, _deferred_stops() as stops:
             while position.progress < 1:
-                loss = self.step()
-                previous, now = position.progress, time.monotonic()
-                share = (now - started) / (60 * minutes)
-                position.progress = min(1.0, done_before + (1 - done_before) * share)
-                bar.set_postfix(loss=loss, photos=position.photos_seen, refresh=False)
+                previous, phase = position.progress, self._recipe.phase_at(position.progress)
+                losses.append(self.step())
+                now = time.monotonic()
+                if epochs:
+                    reached = previous + phase.batch / (epochs * len(self._photos.training))
+                else:
+                    assert minutes
+                    reached = done_before + (1 - done_before) * (now - started) / (60 * minutes)
+                position.progress = min(1.0, reached)
+                bar.set_postfix(loss=losses[-1], photos=position.photos_seen, refresh=False)
                 bar.update(int(100 * position.progress) - bar.n)
                 if int(_VALIDATIONS * position.progress) > int(_VALIDATIONS * previous):
-                    self._validate(self._recipe.phase_at(previous).side)
-                if now - saved > _CHECKPOINT_SECONDS or position.progress == 1:
+                    self._validate(phase.side, fmean(losses))
+                    losses.clear()
+                if stops or now - saved > _CHECKPOINT_SECONDS or position.progress == 1:
                     self.save()
                     saved = now
+                if stops:
+                    raise KeyboardInterrupt
 
     def step(self) -> float:
         position = self.position
@@ -79,7 +101,7 @@ class Trainer:
         batch = self._photos.next_batch(
             position.photos_seen, phase.batch, phase.side, phase.smallest_crop
         )
-        loss = self._loss.train()(batch, position.progress)
+        loss = self._loss.train()(batch.to(self.device), position.progress)
         loss.backward()
         position.steps += 1
         position.photos_seen += phase.batch
@@ -93,16 +115,16 @@ class Trainer:
         return float(loss.detach())
 
     @torch.no_grad()
-    def _validate(self, side: int) -> None:
+    def _validate(self, side: int, loss: float) -> None:
         held_out = self._photos.held_out
         student = self._loss.student.eval()
         right = labelled = 0
         for start in range(0, len(held_out), 32):
-            batch = self._photos.whole(held_out[start : start + 32], side)
+            batch = self._photos.whole(held_out[start : start + 32], side).to(self.device)
             right += int((student(batch.inputs)[0].argmax(1) == batch.labels).sum())
             labelled += int((batch.labels != UNLABELLED).sum())
         top1 = right / labelled if labelled else None
-        point = {**asdict(self.position), "side": side, "held_out_top1": top1}
+        point = {**asdict(self.position), "side": side, "loss": loss, "held_out_top1": top1}
         with self._curve.open("a") as curve:
             print(json.dumps(point), file=curve)
 
@@ -110,6 +132,7 @@ class Trainer:
         state = {
             "position": asdict(self.position),
             "data": self.data,
+            "labels": self._photos.classes.labels,
             "network": self._loss.state_dict(),
             "optimizers": [optimizer.state_dict() for optimizer in self._optimizers],
         }
@@ -119,8 +142,11 @@ class Trainer:
         partial.replace(self._checkpoint)
 
     def _restore(self) -> None:
+        labels = self._photos.classes.labels
         try:
-            state = torch.load(self._checkpoint, weights_only=True)
+            state = torch.load(self._checkpoint, "cpu", weights_only=True)
+            if state.get("labels", labels) != labels:
+                raise InputError(f"{self._checkpoint} is for other classes. Use another --work.")
             self.position = Position(**state["position"])
             self.credit(state.get("data", ()))
             self._loss.load_state_dict(state["network"])
@@ -130,3 +156,18 @@ class Trainer:
             raise InputError(
                 f"{self._checkpoint} is damaged, or is not this recipe's checkpoint."
             ) from error
+
+
+@contextmanager
+def _deferred_stops() -> Iterator[list[int]]:
+    """Collects Ctrl-C and `kill`, so that the step can end and be saved first."""
+    stops: list[int] = []
+    before = {
+        number: signal.signal(number, lambda number, _: stops.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield stops
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,19 +1,19 @@
 """From folders of photos to a model folder: cache, train and export."""
 
 import os
+import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 
 from nin_viz.errors import InputError
 from nin_viz.images.photo_files import photo_names
-from nin_viz.models import imagenet
 from nin_viz.models.card import Training
 from nin_viz.models.catalogue import load_model
 from nin_viz.norms.base import require_number
-from nin_viz.training import datasets, teacher
+from nin_viz.training import classes, datasets, evaluation, results, teacher
 from nin_viz.training.batches import Photos
 from nin_viz.training.cache import cached
 from nin_viz.training.export import export
@@ -22,6 +22,7 @@ from nin_viz.training.loop import CHECKPOINT, Trainer
 from nin_viz.training.recipes import RECIPES
 from nin_viz.training.student import Student
 from nin_viz.training.unfold import require_same_layers, unfold
+from nin_viz.training.variants import Variant
 
 # Several public sets mix in ImageNet's validation photos, which we evaluate on.
 _VALIDATION_MARK = "ILSVRC2012_val"
@@ -34,6 +35,8 @@ class Job:
     work: Path
     out: Path
     minutes: float | None = None
+    epochs: float | None = None
+    title: str | None = None
     cache: Path | None = None
     exclude: Path | None = None
     start_from: str | None = None
@@ -42,12 +45,17 @@ class Job:
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
             raise InputError(f"{self.recipe!r} is not one of the recipes: {', '.join(RECIPES)}.")
-        if self.minutes is not None:
-            require_number("--minutes", self.minutes, positive=True)
+        for option, length in (("--minutes", self.minutes), ("--epochs", self.epochs)):
+            if length is not None:
+                require_number(option, length, positive=True)
+        if self.minutes and self.epochs:
+            raise InputError("Give --minutes or --epochs, not both.")
+        if self.exclude and not RECIPES[self.recipe].has_teacher:
+            raise InputError(f"--exclude compares a teacher's maps, and {self.recipe} has none.")
         if self.export_only and not self.checkpoint.exists():
             raise InputError(f"There is no checkpoint to export at {self.checkpoint}.")
         if not self.checkpoint.exists():
-            self.required_minutes()
+            self.require_length()
         names = [_name(folder) for folder in (*self.folders, self.exclude) if folder]
         if twice := {name for name in names if names.count(name) > 1}:
             raise InputError(f"Two folders are named {min(twice)}, and would share one cache.")
@@ -57,59 +65,83 @@ class Job:
         return self.work / self.recipe / CHECKPOINT
 
     def cache_of(self, folder: Path) -> Path:
-        return (self.cache or self.work / "cache") / _name(folder)
+        recipe = RECIPES[self.recipe]
+        kind = "" if recipe.has_teacher else f".{recipe.side}px"
+        return (self.cache or self.work / "cache") / f"{_name(folder)}{kind}"
 
-    def required_minutes(self) -> float:
-        if self.minutes is None:
-            raise InputError("Say how long to train, with --minutes.")
-        return self.minutes
+    def require_length(self) -> None:
+        if not (self.minutes or self.epochs):
+            raise InputError("Say how long to train, with --minutes or --epochs.")
 
 
 def train(job: Job, say: Callable[[str], None]) -> None:
     # Whatever can fail quickly comes before the caches, which take minutes.
+    recipe = RECIPES[job.recipe]
+    recipe = replace(recipe, title=job.title or recipe.title)
     listed = {folder: _training_names(folder) for folder in job.folders}
     excluded = photo_names(job.exclude) if job.exclude else []
     resuming = job.checkpoint.exists()
-    earlier = load_model(job.start_from) if job.start_from and not resuming else None
-    guide = teacher.Teacher()
-    recipe, labels = RECIPES[job.recipe], imagenet.labels()
+    start = job.start_from or recipe.base
+    earlier = load_model(start) if start and not resuming else None
+    guide = teacher.Teacher() if recipe.has_teacher else None
+    taught = classes.of_imagenet() if guide else classes.of_sub_folders(listed)
     torch.manual_seed(0)
-    student = Student(recipe.layers(len(labels)), guide.classifier)
+    classifier = guide.classifier if guide else None
+    student = Student(recipe.layers(len(taught.labels)), classifier, recipe.dropout_after)
     if earlier is not None:
         require_same_layers(student, earlier)
     job.out.mkdir(parents=True, exist_ok=True)
 
-    caches = [cached(path, names, job.cache_of(path), guide) for path, names in listed.items()]
+    caches = [
+        cached(path, names, job.cache_of(path), guide, recipe.side)
+        for path, names in listed.items()
+    ]
     dropped = set()
     if job.exclude:
         reserved = cached(job.exclude, excluded, job.cache_of(job.exclude), guide)
         dropped = lookalikes(caches, reserved)
-    photos = Photos(caches, imagenet.wordnet_classes(), dropped)
+    photos = Photos(caches, taught, dropped, recipe.held_out_one_in)
     say(
         f"Photos: {len(photos.training):,} to train on, {len(photos.held_out):,} held out, "
-        f"{len(dropped):,} dropped as lookalikes."
+        f"{len(dropped):,} dropped as lookalikes. Classes: {len(taught.labels):,}."
     )
     if not photos.training:
         raise InputError("No photos are left to train on.")
 
+    if earlier is not None:
+        unfold(student, earlier, photos)
     trainer = Trainer(student, recipe, photos, job.checkpoint.parent)
     if resuming:
         unused = " It takes the place of --start-from." if job.start_from else ""
         say(f"{job.checkpoint} is at {int(100 * trainer.position.progress)}%.{unused}")
-    if earlier is not None:
-        unfold(student, earlier, photos)
-        if before := earlier.card.training:
-            # Counting on from here also gives other crops than the earlier run saw.
-            trainer.position.photos_seen = before.images_seen
-            trainer.credit(before.data)
-    trainer.credit(datasets.credit(_name(path), len(photo_names(path))) for path in listed)
+    if earlier is not None and (before := earlier.card.training):
+        # Counting on from here also gives other crops than the earlier run saw.
+        trainer.position.photos_seen = before.images_seen
+        trainer.credit(before.data)
+    trainer.credit(datasets.credit(_name(path), len(names)) for path, names in listed.items())
     if trainer.position.progress < 1 and not job.export_only:
-        trainer.run(job.required_minutes())
+        job.require_length()
+        say(f"Training on the {'CPU' if trainer.device.type == 'cpu' else 'GPU'}.")
+        trainer.run(job.minutes, job.epochs)
 
-    seen = trainer.position.photos_seen
-    record = Training(recipe=job.recipe, data=trainer.data, teacher=teacher.NAME, images_seen=seen)
-    export(student, recipe, photos, labels, record, job.out)
+    seen, name = trainer.position.photos_seen, teacher.NAME if guide else None
+    record = Training(recipe=job.recipe, data=trainer.data, teacher=name, images_seen=seen)
+    export(student, recipe, photos, record, job.out)
+    if not guide and photos.held_out:
+        held_out = {
+            os.fspath(list(listed)[source] / caches[source].names[row]): label
+            for source, row in photos.held_out
+            for label in [taught.of_path(caches[source].names[row])]
+        }
+        _record_accuracy(job.out, held_out, say)
     say(f"Wrote {job.out}, after {seen:,} images.")
+    say(f"Open it with: nin-viz --models {shlex.quote(str(job.out))}")
+
+
+def _record_accuracy(model: Path, answers: dict[str, int], say: Callable[[str], None]) -> None:
+    found = evaluation.evaluate(load_model(model), Path(), answers, [Variant()])
+    say(results.as_table(str(model), found))
+    results.record(model, found, "photos held out from training")
 
 
 def _training_names(folder: Path) -> list[str]:

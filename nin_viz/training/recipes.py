@@ -10,7 +10,7 @@ from nin_viz.models.layers import Layer
 
 @dataclass(frozen=True)
 class Phase:
-    until: float  # share of the run's time
+    until: float  # share of the run
     side: int
     smallest_crop: float  # share of the photo's side
     batch: int
@@ -22,19 +22,32 @@ _GROWING = (
     Phase(until=0.84, side=160, smallest_crop=0.6, batch=64),
     Phase(until=1.0, side=224, smallest_crop=0.8, batch=48),
 )
+_IMAGENET_TERMS = "Non-commercial research and education only, by the terms of ImageNet's photos."
+_OURS = "We trained these weights; they are not the authors'."
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """With a `fine_hint`, it learns ImageNet's classes from the teacher; without, sub-folders'."""
+
     title: str
-    changes: str  # from the published network, in a sentence for the page
+    origin: str  # for the card
     layers: Callable[[int], tuple[Layer, ...]]
     fit: Literal["whole", "centre"]
-    fine_hint: str  # the layer that learns the teacher's fine maps through a throwaway head
+    licence: str = _IMAGENET_TERMS
+    side: int = 224
+    fine_hint: str | None = None  # the layer that learns the teacher's fine maps
     coarse_hint: str | None = None  # likewise, where a dense head leaves no class maps
+    base: str | None = None  # the model whose hidden layers it starts from
+    dropout_after: str | None = None  # the layer that loses half of its outputs in training
+    held_out_one_in: int = 50
     phases: tuple[Phase, ...] = _GROWING
     muon_rate: float = 0.022
     adam_rate: float = 1.2e-3
+
+    @property
+    def has_teacher(self) -> bool:
+        return self.fine_hint is not None
 
     def phase_at(self, progress: float) -> Phase:
         return next(phase for phase in self.phases if progress <= phase.until)
@@ -43,17 +56,46 @@ class Recipe:
 RECIPES = {
     "nin-imagenet": Recipe(
         title="NIN",
-        changes="We added the LRN: no original NIN has any.",
+        origin=f"{_OURS} We added the LRN: no original NIN has any.",
         layers=architectures.nin,
         fit="whole",
         fine_hint="relu3b",
     ),
     "alexnet-imagenet": Recipe(
         title="AlexNet",
-        changes="Its dense layers have 768 units, not 4,096.",
+        origin=f"{_OURS} Its dense layers have 768 units, not 4,096.",
         layers=architectures.alexnet,
         fit="centre",
         fine_hint="relu4",
         coarse_hint="relu5",
+    ),
+    "nin-cifar10": Recipe(
+        title="NIN for CIFAR-10",
+        origin=f"{_OURS} The layers are the paper's. It sees 32 px and knows ten classes.",
+        layers=architectures.cifar_nin,
+        fit="centre",
+        licence="CIFAR-10 states no licence. Its authors ask that Krizhevsky (2009) be cited.",
+        side=32,
+        phases=(
+            Phase(until=0.55, side=24, smallest_crop=0.7, batch=64),
+            Phase(until=1.0, side=32, smallest_crop=0.85, batch=64),
+        ),
+        muon_rate=0.03,
+        adam_rate=4e-3,
+    ),
+    "nin-own-classes": Recipe(
+        title="NIN for your classes",
+        origin="Trained on its owner's classes, from nin-imagenet. Not the NIN authors' weights.",
+        layers=architectures.nin,
+        fit="whole",
+        licence=f"{_IMAGENET_TERMS} The terms of its owner's photos apply too.",
+        base="nin-imagenet",
+        held_out_one_in=10,
+        phases=(
+            Phase(until=0.6, side=160, smallest_crop=0.6, batch=32),
+            Phase(until=1.0, side=224, smallest_crop=0.8, batch=32),
+        ),
+        muon_rate=0.002,
+        adam_rate=4e-3,
     ),
 }

@@ -13,6 +13,12 @@ def as_table(model: str, evaluation: Evaluation) -> str:
     rows += [(str(s.variant), _cell(s.top1), _cell(s.top5)) for s in evaluation.scores]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if pointing := evaluation.pointing:
+        lines += [
+            f"Photos whose boxes cover under a quarter of the picture: {pointing.peak.total:,}",
+            f"The true class's peak is in a box: {_cell(pointing.peak)}",
+            f"The photo's centre is in a box:    {_cell(pointing.centre)}",
+        ]
     skipped = f", {len(evaluation.skipped):,} skipped" if evaluation.skipped else ""
     return "\n".join([f"Model: {model}", f"Photos: {evaluation.images:,}{skipped}", *lines])
 
@@ -28,10 +34,13 @@ def as_json(model: str, evaluation: Evaluation) -> str:
         for score in evaluation.scores
     ]
     about = {"model": model, "images": evaluation.images, "skipped": evaluation.skipped}
+    if pointing := evaluation.pointing:
+        in_box = {"peak": _fields(pointing.peak), "centre": _fields(pointing.centre)}
+        about["in_box"] = {"images": pointing.peak.total, **in_box}
     return json.dumps({**about, "results": results}, indent=1)
 
 
-def record(model: str, evaluation: Evaluation, data: str) -> Path:
+def record(model: str | Path, evaluation: Evaluation, data: str) -> Path:
     """Write the as-trained accuracy into the model's card, and return the card's path."""
     score = next(score for score in evaluation.scores if not score.variant.changes)
     top1, top5 = round(score.top1.value, 4), round(score.top5.value, 4)

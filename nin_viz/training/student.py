@@ -92,19 +92,25 @@ class Projection(nn.Linear):
 
 
 class Student(nn.Module):
-    """Its last layer is a projection to the teacher's features, then the teacher's classifier."""
+    """Given a teacher's classifier, its last layer is a projection to the features of that."""
 
     class_weight: Tensor
     class_bias: Tensor
 
-    def __init__(self, layers: Sequence[Layer], classifier: tuple[Tensor, Tensor]) -> None:
+    def __init__(
+        self,
+        layers: Sequence[Layer],
+        classifier: tuple[Tensor, Tensor] | None = None,
+        dropout_after: str | None = None,
+    ) -> None:
         super().__init__()
+        self._dropout_after = dropout_after
         self.layers = tuple(layers)
         self.last = next(item for item in reversed(layers) if isinstance(item, Conv | Dense))
         body = self.layers[: self.layers.index(self.last)]
         self.body = nn.ModuleDict({layer.name: _trainable(layer) for layer in body})
         self.has_class_maps = isinstance(layers[-1], GlobalAverage)
-        weight, bias = classifier
+        weight, bias = classifier or (torch.eye(self.last.outputs), torch.zeros(self.last.outputs))
         self.features = Projection(self.last.inputs, weight.shape[1])
         nn.init.zeros_(self.features.weight)
         self.register_buffer("class_weight", weight)
@@ -115,7 +121,9 @@ class Student(nn.Module):
         outputs = {}
         for name, module in self.body.items():
             outputs[name] = maps = module(maps)
-        features = self.features(maps)
+            if name == self._dropout_after:
+                maps = functional.dropout(maps, 0.5, self.training)
+        features = self.features(maps if self.has_class_maps else maps.flatten(1)[:, :, None, None])
         scores = functional.linear(features, self.class_weight, self.class_bias)
         return (scores.relu() if self.has_class_maps else scores).mean((1, 2)), features, outputs
 

@@ -19,13 +19,19 @@ _SMALLEST_FP16 = 2.0**-24  # the rounding step of weights that are still near ze
 
 
 def require_same_layers(student: Student, network: Network) -> None:
-    if tuple(map(_without_statistics, network.card.layers)) != student.layers:
+    """But for the number of classes."""
+    hidden = student.layers.index(student.last)
+    theirs = tuple(map(_without_statistics, network.card.layers))
+    if theirs[:hidden] != student.layers[:hidden] or len(theirs) != len(student.layers):
         raise InputError(f"{network.card.title}'s layers are not the recipe's.")
 
 
 @torch.no_grad()
 def unfold(student: Student, network: Network, photos: Photos) -> None:
-    """Give `student` the weights of `network`, with batch statistics measured on `photos`."""
+    """Give `student` the weights of `network`, with batch statistics measured on `photos`.
+
+    The last layer is left as it is if the classes differ.
+    """
     require_same_layers(student, network)
     parts = student.normalized_layers()
     moments: dict[str, Moments] = defaultdict(Moments)
@@ -42,11 +48,14 @@ def unfold(student: Student, network: Network, photos: Photos) -> None:
 
     for name, part in parts.items():
         part.unfold(*pair(name), moments[name].mean, moments[name].variance)
-    student.unfold_last(*pair(student.last.name))
+    folded = set(parts)
+    if network.card.labels == photos.classes.labels:
+        student.unfold_last(*pair(student.last.name))
+        folded.add(student.last.name)
 
     for key, weight in student.folded().items():
         allowed = _TOLERANCE * weight.norm() + _SMALLEST_FP16 * weight.numel() ** 0.5
-        if key.endswith("weight") and (weight - weights[key]).norm() > allowed:
+        if key.removesuffix(".weight") in folded and (weight - weights[key]).norm() > allowed:
             raise InputError(f"{network.card.title}'s {key} was not made by this recipe.")
 
 

@@ -13,7 +13,7 @@ def seeded():
 @pytest.fixture(scope="session")
 def photos(tmp_path_factory):
     source = stand_ins.write_photos(tmp_path_factory.mktemp("training") / "photos", 12)
-    return Photos([stand_ins.cache_of(source)], {}, set())
+    return Photos([stand_ins.cache_of(source)], stand_ins.IMAGENET)
 
 
 @pytest.fixture(params=[stand_ins.NIN, stand_ins.ALEXNET], ids=lambda recipe: recipe.title)

@@ -15,11 +15,13 @@ from nin_viz.models.folders import write_model
 from nin_viz.models.layers import Conv, Dense, GlobalAverage, MaxPool, Normalize, ReLU
 from nin_viz.norms.lrn import LRN
 from nin_viz.training.cache import Cache, cached
+from nin_viz.training.classes import of_imagenet
 from nin_viz.training.recipes import Phase, Recipe
 from nin_viz.training.student import Student
 from nin_viz.training.teacher import COARSE_SHAPE, FINE_SHAPE
 
 CLASSES = 1000
+IMAGENET = of_imagenet()
 
 
 class Teacher:
@@ -51,7 +53,7 @@ _PHASES = (Phase(until=1.0, side=96, smallest_crop=0.5, batch=4),)
 
 NIN = Recipe(
     title="Tiny NIN",
-    changes="It is tiny.",
+    origin="It is tiny.",
     layers=lambda classes: (
         *_BODY,
         Conv(name="conv3", inputs=6, outputs=classes, kernel=1),
@@ -64,7 +66,7 @@ NIN = Recipe(
 )
 ALEXNET = Recipe(
     title="Tiny AlexNet",
-    changes="It is tiny.",
+    origin="It is tiny.",
     layers=lambda classes: (
         *_BODY,
         Dense(name="fc3", inputs=6 * 36, outputs=10),

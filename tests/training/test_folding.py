@@ -8,7 +8,7 @@ from nin_viz.models.network import Network
 from nin_viz.training.export import export
 from nin_viz.training.moments import Moments
 from nin_viz.training.unfold import unfold
-from tests.training.stand_ins import CLASSES, new_student
+from tests.training.stand_ins import new_student
 
 pytestmark = pytest.mark.usefixtures("no_gradients")
 
@@ -35,7 +35,7 @@ def student(recipe):
 @pytest.fixture
 def shipped(student, recipe, photos, tmp_path):
     training = Training(recipe="tiny", data=(), teacher="none", images_seen=0)
-    export(student, recipe, photos, [str(i) for i in range(CLASSES)], training, tmp_path)
+    export(student, recipe, photos, training, tmp_path)
     return read_network(tmp_path)
 
 

@@ -1,10 +1,13 @@
+import signal
 from dataclasses import replace
 
 import pytest
 import torch
 
 from nin_viz.errors import InputError
+from nin_viz.training.distillation import Distillation
 from nin_viz.training.loop import Trainer
+from nin_viz.training.muon import Muon
 from tests.training.stand_ins import ALEXNET, NIN, new_student
 
 
@@ -42,3 +45,34 @@ def test_a_damaged_checkpoint_is_refused(photos, tmp_path, content):
     (tmp_path / "checkpoint.pt").write_bytes(content)
     with pytest.raises(InputError, match="damaged"):
         Trainer(new_student(NIN), NIN, photos, tmp_path)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stop_in_the_middle_of_a_step_loses_nothing(photos, tmp_path, number):
+    def ended(folder, stop_at=None):
+        torch.manual_seed(0)
+        student = new_student(NIN)
+        trainer = Trainer(student, NIN, photos, folder)
+
+        def stop(*_):
+            if trainer.position.steps == stop_at:
+                signal.raise_signal(number)
+
+        student.register_forward_hook(stop)
+        trainer.run(epochs=2)
+        return student.state_dict()
+
+    with pytest.raises(KeyboardInterrupt):
+        ended(tmp_path / "stopped", stop_at=2)
+    assert torch.load(tmp_path / "stopped/checkpoint.pt")["position"]["steps"] == 3
+    resumed, unbroken = ended(tmp_path / "stopped"), ended(tmp_path / "unbroken")
+    torch.testing.assert_close(resumed, unbroken, atol=0, rtol=0)
+
+
+def test_no_tensor_of_a_step_stays_behind_on_the_cpu(recipe, photos):
+    # Like a GPU, the meta device refuses to mix its tensors with the CPU's.
+    student = new_student(recipe)
+    loss = Distillation(student, recipe).to("meta")
+    loss(photos.next_batch(0, 4, 96, 0.5).to("meta"), 0.5).backward()
+    Muon([part.filters for part in student.normalized_layers().values()], 0.01).step()
+    assert {tensor.grad.device.type for tensor in loss.parameters()} == {"meta"}
