@@ -20,6 +20,7 @@ bench: .venv/dev.stamp browser
 
 browser: .venv/dev.stamp
 	$(BIN)/python -m tests.browser.chromium
+	$(BIN)/python -m tests.browser.nginx
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,7 @@
 import argparse
 from importlib import import_module
 
-GROUPS = ("live", "api")
+GROUPS = ("live", "pages", "classroom", "api", "commands")
 
 parser = argparse.ArgumentParser(description="Prints each figure as a row of a Markdown table.")
 parser.add_argument("--only", choices=GROUPS)

@@ -1,17 +1,19 @@
-"""The Python API beside plain PyTorch, torchcam and grad-cam, all on one thread."""
+"""The Python API beside plain PyTorch, ONNX Runtime, torchcam and grad-cam, all on one thread."""
 
-import io
 import statistics
 import time
+from functools import partial
 
+import onnxruntime
 import torch
-from PIL import Image
+from onnx import TensorProto, helper
 from pytorch_grad_cam import GradCAM as PeerGradCAM
 from pytorch_grad_cam.utils.model_targets import ClassifierOutputTarget
 from torch import nn
 from torchcam.methods import CAM, GradCAM
 
 import nin_viz
+from benchmarks.inputs import jpeg
 from nin_viz.analysis.heatmaps import heatmap
 from nin_viz.analysis.stage import Stage
 from nin_viz.analysis.sweeps import sweep, sweep_values
@@ -34,23 +36,47 @@ def measure():
         "A run from the photo, keeping every layer",
         _beside(_ms(lambda: model.run(photo)), forward, "plain PyTorch"),
     )
+    model = model.for_speed()
+    yield (
+        "The same after `for_speed()`",
+        _beside(_ms(lambda: model.run(photo)), forward, "plain PyTorch"),
+    )
+    with torch.no_grad():
+        large = model.prepare(model.run(photo, size=704).seen.pixels).contiguous()
+        theirs = _ms(lambda: plain(large), 3)
+    ours = _ms(lambda: model.run(photo, size=704), 3)
+    yield "The same with ten times the pixels", _beside(ours, theirs, "plain PyTorch")
     yield (
         "A 20-point sweep",
         _beside(_ms(lambda: _sweep(photo), 5), 20 * forward, "20 plain passes"),
     )
     yield from _class_maps(model, photo, plain, batch)
-    file = io.BytesIO()
-    Image.fromarray(photo.pixels).resize((4000, 3000)).save(file, "JPEG", quality=92)
-    upload = _ms(lambda: heatmap(model.run(nin_viz.load_image(file)), 0), 5)
-    yield "A 12-megapixel JPEG to its heatmap", f"{upload:.0f} ms"
+    for megapixels in (1.2, 12, 118):
+        file = jpeg(megapixels)
+        upload = _ms(lambda file=file: heatmap(model.run(nin_viz.load_image(file)), 0), 3)
+        yield f"A {megapixels}-megapixel JPEG to its heatmap", f"{upload:,.0f} ms"
 
 
 def _lrn():
-    for count in (1, 8):
-        maps = (80 * torch.rand(count, 96, 55, 55)).contiguous()
-        ours = _ms(lambda maps=maps: nin_viz.LRN()(maps))
-        theirs = _ms(lambda maps=maps: nn.functional.local_response_norm(maps, 5, 5e-4, 0.75, 2))
-        yield f"LRN on {count} × 96 × 55 × 55", _beside(ours, theirs, "PyTorch")
+    node = helper.make_node("LRN", ["x"], ["y"], size=5, alpha=5e-4, beta=0.75, bias=2.0)
+    x, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in "xy")
+    graph = helper.make_graph([node], "lrn", [x], [y])
+    file = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(file.SerializeToString(), options)
+    ways = {
+        "PyTorch": lambda maps: nn.functional.local_response_norm(maps, 5, 5e-4, 0.75, 2),
+        "ONNX Runtime": lambda maps: session.run(None, {"x": maps.numpy()}),
+    }
+    for shape in ((1, 96, 55, 55), (8, 96, 55, 55), (1, 256, 27, 27), (8, 256, 27, 27)):
+        maps = (80 * torch.randn(shape)).relu()
+        ours = _ms(partial(nin_viz.LRN(), maps), 40)
+        for peer, way in ways.items():
+            yield (
+                f"LRN on {' × '.join(map(str, shape))}",
+                _beside(ours, _ms(partial(way, maps)), peer),
+            )
 
 
 def _plain_copy():

@@ -58,7 +58,7 @@ def measure():
                 if not index:
                     step = _median_step(visitor.page, slider, picture, "input")
                     yield f"Slider step, {title}", f"{step:.0f} ms, {stock / step:.0f}× quicker"
-                maps, heat = _drag_rates(visitor, slider, index)
+                maps, heat = drag_rates(visitor, slider, index)
                 yield (
                     f"Held drag, {title}",
                     f"{maps:.0f} map grids and {heat:.0f} heatmaps a second",
@@ -112,7 +112,7 @@ def _median_step(page, slider, picture, event, down=0.5):
     return statistics.median(times)
 
 
-def _drag_rates(visitor, slider, index):
+def drag_rates(visitor, slider, index):
     page, box = visitor.page, slider.bounding_box()
     canvases = [visitor.canvas(name, index) for name in ("Feature maps", "Class heatmap")]
     visitor.point_at(slider, 0.1)

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 MODEL_FOLDERS_VARIABLE = "NIN_VIZ_MODELS"
+PHOTO_FOLDER_VARIABLE = "NIN_VIZ_PHOTOS"
+DOWNLOADS_VARIABLE = "NIN_VIZ_ALLOW_DOWNLOADS"
 
 
 def bundled(name: str) -> Path:

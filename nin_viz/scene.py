@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeInt, ValidationError, model_validator
 
 from nin_viz.errors import InputError
 from nin_viz.images.edits import Edits, Point, Share
-from nin_viz.images.samples import samples
+from nin_viz.images.samples import samples, some_names
 from nin_viz.models.card import Card, inserted_name
 from nin_viz.models.catalogue import DEFAULT_MODEL, card_of, cards
 from nin_viz.models.geometry import channel_counts, grids
@@ -205,7 +205,7 @@ class Scene(Edits):
         if self.model not in cards():
             raise ValueError(f"The models are {', '.join(cards())}.")
         if self.photo not in samples() and not UPLOAD_NAME.fullmatch(self.photo):
-            raise ValueError(f"The photos are {', '.join(samples())}.")
+            raise ValueError(f"The photos are {some_names()}.")
         card = self.card
         if self.shown_layer not in card.names or self.method_layer not in (None, *grids(card)):
             raise ValueError(f"{card.title} has no such layer.")

@@ -3,12 +3,16 @@
 from nin_viz.analysis.effects import remarks
 from nin_viz.analysis.heatmaps import heatmap
 from nin_viz.analysis.pairs import ROUNDING, pair_at
-from nin_viz.live.visitors import Visitor
+from nin_viz.live.visitors import Visitors
 from nin_viz.tour import steps
 
 
 def stage_of(title):
-    return Visitor().stage(next(step.scene for step in steps() if step.title.startswith(title)))
+    return (
+        Visitors()
+        .arrive()
+        .stage(next(step.scene for step in steps() if step.title.startswith(title)))
+    )
 
 
 def test_lrn_dims_the_maps_and_the_opened_cell_is_active():

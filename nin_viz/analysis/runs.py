@@ -25,25 +25,35 @@ _REMEMBERED_PER_RUN = 64
 class RunCache:
     """A run takes 10 to 20 MB. Drags churn through variants, so those are counted apart."""
 
-    def __init__(self, originals: int = 16, variants: int = 24) -> None:
+    def __init__(self, lasting: int = 32, passing: int = 24) -> None:
         self._lock = threading.RLock()
-        self._originals: LRUCache[_Key, Run] = LRUCache(originals, _cost)
-        self._variants: LRUCache[_Key, Run] = LRUCache(variants, _cost)
+        self._lasting: LRUCache[_Key, Run] = LRUCache(lasting, _cost)
+        self._passing: LRUCache[_Key, Run] = LRUCache(passing, _cost)
 
     def run(
-        self, network: Network, photo: Photo, size: int | None, edits: Edits, settings: Settings
+        self,
+        network: Network,
+        photo: Photo,
+        size: int | None,
+        edits: Edits,
+        settings: Settings,
+        *,
+        lasting: bool = False,
     ) -> Run:
+        """`lasting` is for a variant that a whole drag needs, and others' drags must not evict."""
         key = photo, network, size, edits, settings
-        cache = self._variants if settings.changed or edits != UNEDITED else self._originals
+        is_original = not settings.changed and edits == UNEDITED
         with self._lock:
-            if key not in cache:
-                cache[key] = self._new_run(*key)
-            return cache[key]
+            if run := self._lasting.get(key):
+                return run
+            run = self._passing.pop(key, None) or self._new_run(*key)
+            (self._lasting if lasting or is_original else self._passing)[key] = run
+            return run
 
-    def keep_only(self, photos: Container[Photo]) -> None:
+    def forget(self, photos: Container[Photo]) -> None:
         with self._lock:
-            for cache in (self._originals, self._variants):
-                for key in [key for key in cache if key[0] not in photos]:
+            for cache in (self._lasting, self._passing):
+                for key in [key for key in cache if key[0] in photos]:
                     del cache[key]
 
     def _new_run(

@@ -19,6 +19,7 @@ class Stage:
     photo: Photo
     held: Scene | None = None  # during a drag, the scene as it was at its start
     size: int | None = None  # of the input, in place of the card's
+    lasting: bool = False  # its runs are needed until a drag ends
 
     @cached_property
     def original(self) -> Run:
@@ -35,7 +36,7 @@ class Stage:
         if self.held is None:
             return self
         update = dict(self.held.edits) | {"panels": self.held.panels}
-        return replace(self, scene=self.scene.model_copy(update=update), held=None)
+        return replace(self, scene=self.scene.model_copy(update=update), held=None, lasting=True)
 
     @property
     def enlarged(self) -> "Stage":
@@ -75,6 +76,7 @@ class Stage:
             self.size,
             edits,
             settings,
+            lasting=self.lasting,
         )
 
     @property

@@ -34,7 +34,7 @@ _SUFFIXES_BY_FORMAT = {
 }
 EXTENSIONS = tuple(itertools.chain.from_iterable(_SUFFIXES_BY_FORMAT.values()))
 
-_DAMAGED = "The image is cut short or damaged, or uses an encoding that cannot be read."
+DAMAGED = "The image is cut short or damaged, or uses an encoding that cannot be read."
 _TOO_MANY_PIXELS = f"The image is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
 _WEB_PAGE = re.compile(rb"<(!doctype\s+html|html|head|body)\b", re.IGNORECASE)
 
@@ -73,6 +73,11 @@ def load_image(source: str | os.PathLike[str] | bytes | BinaryIO, name: str = ""
     with suppress(Exception):  # Broken EXIF fails in many ways, and the pixels are still good.
         ImageOps.exif_transpose(image, in_place=True)
     return Photo(np.asarray(as_srgb(image, profile)), name)
+
+
+def is_heif(data: bytes) -> bool:
+    """HEIC and AVIF share this container."""
+    return data[4:8] == b"ftyp"
 
 
 def _read(source: object) -> bytes:
@@ -118,7 +123,7 @@ def _decode(data: bytes) -> Image.Image:
     except UnidentifiedImageError:
         raise InputError(_why_unidentified(data)) from None
     except Exception as error:  # Each decoder has its own exceptions for a bad file.
-        raise InputError(_DAMAGED) from error
+        raise InputError(DAMAGED) from error
     if image.format == "PNG" and image.mode == "RGB" and "transparency" in image.info:
         # Pillow cuts 16-bit pixels to 8 bits, but not the colour that stands for transparent.
         shift = 8 if data[24] == 16 else 0
@@ -128,7 +133,7 @@ def _decode(data: bytes) -> Image.Image:
 
 def _check_heif_boxes(data: bytes) -> None:
     """Raise on what must not reach the HEIC and AVIF readers."""
-    if data[4:8] != b"ftyp":
+    if not is_heif(data):
         return
     # The readers report the size after cropping, but decode the whole picture.
     for box in re.finditer(rb"(?s)ispe\0\0\0\0(....)(....)", data):
@@ -144,7 +149,7 @@ def _why_unidentified(data: bytes) -> str:
         return "The file is empty."
     signature_checks = (Image.OPEN[format_][1] for format_ in _SUFFIXES_BY_FORMAT)
     if any(matches and matches(data[:16]) for matches in signature_checks):
-        return _DAMAGED
+        return DAMAGED
     if _WEB_PAGE.search(data[:1024]):
         return "The file is a web page, not an image. Save the picture itself and try again."
     return (

@@ -13,10 +13,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from nin_viz.images.decode import Photo
+from nin_viz.images.working import working_copy
 from nin_viz.records import Record
 
-# More than any input or screen needs. The app keeps only this much of an upload decoded.
-_WORKING_PIXELS = 1_200_000
 # A panorama's input, in units of the nominal size. Past these it is squeezed.
 _SHORTEST_SIDE, _LONGEST_SIDE = 0.4, 4.0
 
@@ -112,14 +111,3 @@ class Preprocessing(Record):
     def side(self, ratio_to_other: float) -> int:
         share = min(max(math.sqrt(ratio_to_other), _SHORTEST_SIDE), _LONGEST_SIDE)
         return self.multiple * max(1, round(share * self.size / self.multiple))
-
-
-def working_copy(photo: Photo) -> Photo:
-    """A large photo made small. Inputs always come through here, so the app and the API agree."""
-    height, width = photo.pixels.shape[:2]
-    if height * width <= _WORKING_PIXELS:
-        return photo
-    shrink = math.sqrt(_WORKING_PIXELS / (height * width))
-    width, height = (min(max(1, int(side * shrink)), _WORKING_PIXELS) for side in (width, height))
-    small = Image.fromarray(photo.pixels).resize((width, height), Image.Resampling.BOX)
-    return Photo(np.asarray(small), photo.name)

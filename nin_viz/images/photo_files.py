@@ -1,6 +1,7 @@
 """Finding and reading the photos of a folder."""
 
 import sys
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -33,9 +34,15 @@ def readable_photos(folder: Path, names: Sequence[str], doing: str) -> Iterator[
         try:
             photo = load_image(folder / name)
         except InputError as error:
-            tqdm.write(f"Skipped {name}: {error}", sys.stderr)
+            tqdm.write(printable(f"Skipped {name}: {error}"), sys.stderr)
         else:
             any_read = True
             yield name, photo
     if not any_read:
         raise InputError(f"None of the photos in {folder} can be read.")
+
+
+def printable(text: str) -> str:
+    """With escapes for what a terminal would obey, and for a name's bytes that are not UTF-8."""
+    risky = ("Cc", "Cs")
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in risky else c for c in text)

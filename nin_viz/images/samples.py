@@ -1,40 +1,51 @@
-"""The photos that ship with the app, and their credits."""
+"""The photos that every visitor can choose: the bundled ones, and those in the owner's folder."""
 
 import json
+import os
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from nin_viz.errors import InputError
 from nin_viz.images.decode import Photo, load_image
-from nin_viz.locations import bundled
+from nin_viz.images.photo_files import photo_names, printable
+from nin_viz.images.working import working_copy
+from nin_viz.locations import PHOTO_FOLDER_VARIABLE, bundled
 
 _FOLDER = bundled("assets") / "photos"
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
 class Sample:
-    name: str
     title: str
-    credit: str
+    path: Path
+    credit: str | None = None  # the owner's photos have none
 
 
 @cache
 def samples() -> dict[str, Sample]:
-    """The bundled photos by name, in the order in which to offer them."""
-    entries = json.loads((_FOLDER / "credits.json").read_text(encoding="utf-8"))
-    return {
-        entry["name"]: Sample(
-            entry["name"], entry["title"], f"{entry['author']}, {entry['licence']}"
-        )
-        for entry in entries
-    }
+    """By name, in the order in which to offer them. The owner's are named by their paths."""
+    found = {}
+    if place := os.environ.get(PHOTO_FOLDER_VARIABLE):
+        folder = Path(place).expanduser().resolve()
+        found = {printable(n): Sample(printable(n), folder / n) for n in photo_names(folder)}
+    for entry in json.loads((_FOLDER / "credits.json").read_text(encoding="utf-8")):
+        credit = f"{entry['author']}, {entry['licence']}"
+        found[entry["name"]] = Sample(entry["title"], _FOLDER / f"{entry['name']}.jpg", credit)
+    return found
 
 
-@cache
+def some_names() -> str:
+    names = list(samples())
+    return ", ".join(names[:_MOST_NAMED]) + (" and more" if len(names) > _MOST_NAMED else "")
+
+
+@lru_cache(32)
 def load_sample(name: str) -> Photo:
-    """A bundled photo. Every caller gets the same object."""
+    """The working copy of a photo that the app offers. Callers share it."""
     if name not in samples():
         raise InputError(
-            f"There is no sample photo named {name!r}. The samples are: {', '.join(samples())}."
+            f"There is no sample photo named {name!r}. The samples are: {some_names()}."
         )
-    return load_image(_FOLDER / f"{name}.jpg")
+    return working_copy(load_image(samples()[name].path))

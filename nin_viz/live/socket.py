@@ -17,10 +17,12 @@ from nin_viz.records import first_problem
 
 LONGEST_MESSAGE = 16_000
 _MOST_SOCKETS = 3 * len(STREAMS)  # a reconnect may overlap the sockets that it replaces
+_PAUSE_SECONDS = 0.1  # after a bad request, so that a flood of them cannot hold the event loop
 _REFUSED, _TOO_BIG = 1008, 1009
 
 # A pool a stream, so that maps never queue behind whole passes. First come, first served.
-_WORKERS = min(8, max(1, (os.cpu_count() or 1) // 2))
+# With two workers at least, one visitor's slow frames never hold up everyone else's.
+_WORKERS = min(8, max(2, (os.cpu_count() or 1) // 2))
 _POOLS = {stream: ThreadPoolExecutor(_WORKERS, f"live-{stream}") for stream in STREAMS}
 
 
@@ -58,9 +60,11 @@ async def _answer(socket: WebSocket, visitor: Visitor) -> None:
             request = Request.model_validate_json(text)
         except ValidationError as error:
             await socket.send_json({"error": first_problem(error)})
+            await asyncio.sleep(_PAUSE_SECONDS)
             continue
         slowest = max((view.stream for view in request.views), key=STREAMS.index)
-        frame = await asyncio.get_running_loop().run_in_executor(
-            _POOLS[slowest], stream.frame, request
-        )
+        async with visitor.turns[slowest]:
+            frame = await asyncio.get_running_loop().run_in_executor(
+                _POOLS[slowest], stream.frame, request
+            )
         await socket.send_bytes(frame)

@@ -104,12 +104,14 @@ def shared_model(name: str, lrn_after: tuple[str, ...] = ()) -> Network:
         return _variant(name, lrn_after) if lrn_after else _loaded(name)
 
 
-@lru_cache(64)
+@lru_cache(8)
 def _variant(name: str, lrn_after: tuple[str, ...]) -> Network:
-    return _loaded(name).with_lrn_after(*lrn_after)
+    return _loaded(name).with_lrn_after(*lrn_after).for_speed()
 
 
-_loaded = cache(load_model)
+@cache
+def _loaded(name: str) -> Network:
+    return load_model(name).for_speed()
 
 
 def _within(place: Path) -> list[Path]:

@@ -9,7 +9,9 @@ from torch import Tensor, nn
 from nin_viz.errors import InputError
 from nin_viz.images.decode import Photo
 from nin_viz.images.edits import UNEDITED, Edits
+from nin_viz.models import winograd
 from nin_viz.models.card import Card
+from nin_viz.models.layers import Conv
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Norms
 
@@ -44,6 +46,17 @@ class Network(nn.Module):
     def with_lrn_after(self, *layers: str) -> "Network":
         """A network with the same weights, and a neutral LRN named `<layer>+lrn` after each."""
         return Network(self.card.with_lrn_after(*layers), self.state_dict())
+
+    def for_speed(self) -> "Network":
+        """A copy for inference on a CPU, equal but for rounding. Its weights must not change."""
+        quick = Network(self.card, self.state_dict())
+        for layer in self.card.layers:
+            # On one photo, the 3×3 layers would gain less than their larger filters cost to read.
+            if isinstance(layer, Conv) and layer.kernel == 5 and winograd.suits(layer):
+                quick.add_module(
+                    layer.name, winograd.Prepared(layer, self.get_submodule(layer.name))
+                )
+        return quick
 
     def run(
         self,

@@ -73,7 +73,7 @@ def window_sums(values: Tensor, n: int) -> Tensor:
 
 def inverse_power_(base: Tensor, exponent: float) -> Tensor:
     """base ^ -exponent, in place. Several times quicker than `pow` on a CPU."""
-    return base.log_().mul_(-exponent).exp_()
+    return base.log2_().mul_(-exponent).exp2_()
 
 
 class _Differentiable(torch.autograd.Function):

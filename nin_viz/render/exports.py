@@ -1,9 +1,9 @@
 """A comparison as arrays, as a table, and as Python that gives the same numbers."""
 
-import csv
 import dataclasses
 import io
 import json
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,9 +13,8 @@ from nin_viz.analysis.pairs import pair_at
 from nin_viz.analysis.stage import Stage
 from nin_viz.images.samples import samples
 from nin_viz.norms.kinds import parameter_values
+from nin_viz.render.tables import csv_bytes
 from nin_viz.scene import PANEL_LETTERS, Panel
-
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def arrays_npz(stage: Stage) -> bytes:
@@ -41,25 +40,23 @@ def npz(arrays: dict[str, np.ndarray]) -> bytes:
 
 def statistics_csv(stage: Stage) -> bytes:
     """A row for each panel and normalization layer."""
-    text = io.StringIO()
-    table = csv.writer(text)
     figures = [field.name for field in dataclasses.fields(Effect)]
     heads = ["panel", "name", "layer", "kind", "settings", "keep_strength"]
-    table.writerow([*heads, *figures, "top_class", "top_probability"])
+    rows: list[Sequence[object]] = [[*heads, *figures, "top_class", "top_probability"]]
     for letter, panel, run in zip(PANEL_LETTERS, stage.scene.panels, stage.runs, strict=False):
         chance, top = run.probabilities.max(0)
         for layer in stage.scene.card.norm_layers:
             norm = run.norm_at(layer)
             settings = " ".join(f"{name}={value}" for name, value in parameter_values(norm).items())
-            about = [letter, _as_text(panel.title), layer, norm.kind, settings, panel.keep_strength]
-            outcome = [_as_text(stage.scene.card.labels[top]), float(chance)]
-            table.writerow([*about, *dataclasses.astuple(effect(run, layer)), *outcome])
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads α
+            about = [letter, panel.title, layer, norm.kind, settings, panel.keep_strength]
+            outcome = [stage.scene.card.labels[top], float(chance)]
+            rows.append([*about, *dataclasses.astuple(effect(run, layer)), *outcome])
+    return csv_bytes(rows)
 
 
 def python_lines(stage: Stage) -> str:
     scene = stage.scene
-    if scene.photo in samples():
+    if scene.photo in samples() and samples()[scene.photo].credit:
         photo = f"nin_viz.load_sample({json.dumps(scene.photo)})"
     else:
         photo = f"nin_viz.load_image({stage.photo.name!r})"
@@ -73,7 +70,7 @@ def python_lines(stage: Stage) -> str:
     lines = [
         "import nin_viz",
         "",
-        f"model = nin_viz.load_model({scene.model!r}){insertion}",
+        f"model = nin_viz.load_model({scene.model!r}){insertion}.for_speed()",
         f"trained = model.run({photo}{edits})",
         "runs = {",
         *(
@@ -96,8 +93,3 @@ def _branch(panel: Panel) -> str:
     if panel.only:
         norm = f"{{{json.dumps(panel.only)}: {norm}}}"
     return f"trained.with_norm({norm}{', keep_strength=True' if panel.keep_strength else ''})"
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip(" ").startswith(_STARTS_A_FORMULA) else cell

@@ -39,24 +39,12 @@ def curves(
         )
         for i, (name, ys) in enumerate(series.items())
     ]
-    layout: dict[str, Any] = {
-        "height": height,
-        "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
-        "xaxis": {"title": x_title, "fixedrange": True, "exponentformat": "e"},
-        "yaxis": {
-            "title": y_title,
-            "fixedrange": True,
-            "rangemode": "tozero",
-            "tickformat": ".3~%",
-        },
-        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02},
-        "showlegend": True,
-    }
+    frame = layout(x_title, y_title, height)
     if logarithmic:
-        layout["xaxis"]["type"] = "log"
+        frame["xaxis"]["type"] = "log"
     if mark is not None and (mark > 0 or not logarithmic):
         line = {"color": "#888", "dash": "dot", "width": 1.5}
-        layout["shapes"] = [
+        frame["shapes"] = [
             {
                 "type": "line",
                 "x0": mark,
@@ -67,4 +55,16 @@ def curves(
                 "line": line,
             }
         ]
-    return go.Figure(traces, layout)
+    return go.Figure(traces, frame)
+
+
+def layout(x_title: str, y_title: str, height: int) -> dict[str, Any]:
+    shares = {"rangemode": "tozero", "tickformat": ".3~%"}
+    return {
+        "height": height,
+        "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
+        "xaxis": {"title": x_title, "fixedrange": True, "exponentformat": "e"},
+        "yaxis": {"title": y_title, "fixedrange": True, **shares},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02},
+        "showlegend": True,
+    }

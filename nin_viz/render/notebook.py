@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 from PIL import Image
 
-from nin_viz.analysis.feature_maps import high_value, round_up
-from nin_viz.analysis.heatmaps import heatmap, top_class_peak
+from nin_viz.analysis.feature_maps import high_value
+from nin_viz.analysis.heatmaps import heatmap
 from nin_viz.analysis.pairs import pair_at
 from nin_viz.errors import InputError
 from nin_viz.models.run import Run
 from nin_viz.render import paper, stills
-from nin_viz.render.colours import HEAT, Scale, maps_scale
+from nin_viz.render.colours import Scale, maps_scale
 from nin_viz.render.numbers import probability
-from nin_viz.render.overlays import Overlay
+from nin_viz.render.overlays import Overlay, top_class_scale
 
 
 def show_maps(run: Run, layer: str = "norm1", channels: Sequence[int] = range(16)) -> Image.Image:
@@ -37,7 +37,7 @@ def show_heatmaps(run: Run, *classes: int | str) -> Image.Image:
     chosen = [_index(labels, each) for each in classes] or run.logits.argsort(descending=True)[
         :4
     ].tolist()
-    scale = Scale(round_up(max(map(top_class_peak, (run, run.as_trained)))), HEAT)
+    scale = top_class_scale(run)
     pictures = []
     for index in chosen:
         found = heatmap(run, index)

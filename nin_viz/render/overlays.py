@@ -7,7 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from nin_viz.analysis.feature_maps import round_up
+from nin_viz.analysis.heatmaps import top_class_peak
 from nin_viz.images.inputs import Box
+from nin_viz.models.run import Run
 from nin_viz.render.colours import HEAT, OUTLINE, Scale
 from nin_viz.scene import Scene
 
@@ -53,6 +56,11 @@ class Overlay:
             region = np.outer(_spanned(region.max(1)), _spanned(region.max(0)))
         indices[_edge(region, max(1, round(min(size[:2]) / _PIXELS_PER_LINE_WIDTH)))] = OUTLINE
         return indices
+
+
+def top_class_scale(run: Run) -> Scale:
+    """Never below the as-trained peak, or a silenced network's noise would look bright."""
+    return Scale(round_up(max(map(top_class_peak, (run, run.as_trained)))), HEAT)
 
 
 def spread(values: Tensor, extent: Box, size: tuple[int, ...], smooth: bool = True) -> Tensor:

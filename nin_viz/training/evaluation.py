@@ -4,38 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import NormalDist
 
 from torch import Tensor
 
+from nin_viz.analysis.intervals import Share
 from nin_viz.images.inputs import Box
 from nin_viz.images.photo_files import readable_photos
 from nin_viz.models.network import Network
 from nin_viz.training import pointing
 from nin_viz.training.variants import Variant
-
-_Z = NormalDist().inv_cdf(0.975)
-
-
-@dataclass(frozen=True)
-class Share:
-    correct: int
-    total: int
-
-    @classmethod
-    def of(cls, outcomes: Sequence[bool]) -> "Share":
-        return cls(sum(outcomes), len(outcomes))
-
-    @property
-    def value(self) -> float:
-        return self.correct / self.total
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays sound for few photos and near 0 or 1."""
-        spread = _Z * math.sqrt(self.correct * (1 - self.value) + _Z**2 / 4)
-        centre, total = self.correct + _Z**2 / 2, self.total + _Z**2
-        return max(0.0, (centre - spread) / total), min(1.0, (centre + spread) / total)
 
 
 @dataclass(frozen=True)
@@ -74,7 +51,7 @@ def evaluate(
     for name, photo in readable_photos(folder, list(answers), "Evaluating"):
         run = network.run(photo)
         ranks[name] = [
-            _rank(run.with_norm(norms, keep_strength=keep).logits, answers[name])
+            rank(run.with_norm(norms, keep_strength=keep).logits, answers[name])
             for norms, keep in settings
         ]
         if boxes and pointing.are_small(boxes[name]):
@@ -89,10 +66,10 @@ def evaluate(
     return Evaluation(scores, len(ranks), skipped, pointed)
 
 
-def _rank(logits: Tensor, answer: int) -> float:
+def rank(logits: Tensor, answer: int) -> float:
     """1 for the top class. Extreme settings give ties and overflows, which must not score."""
     return int((logits >= logits[answer]).sum()) if logits.isfinite().all() else math.inf
 
 
 def _within(top: int, ranks: Sequence[float]) -> Share:
-    return Share.of([rank <= top for rank in ranks])
+    return Share.of([each <= top for each in ranks])

@@ -73,7 +73,7 @@ class Trainer:
         started = saved = time.monotonic()
         done_before = position.progress
         bar = tqdm(total=100, initial=int(100 * done_before), unit="%", mininterval=10)
-        with bar, _deferred_stops() as stops:
+        with bar, _without_denormals(), _deferred_stops() as stops:
             while position.progress < 1:
                 previous, phase = position.progress, self._recipe.phase_at(position.progress)
                 losses.append(self.step())
@@ -156,6 +156,16 @@ class Trainer:
             raise InputError(
                 f"{self._checkpoint} is damaged, or is not this recipe's checkpoint."
             ) from error
+
+
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They slow a processor down many times over."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 @contextmanager

@@ -81,7 +81,7 @@ RECIPES = {
             Phase(until=1.0, side=32, smallest_crop=0.85, batch=64),
         ),
         muon_rate=0.03,
-        adam_rate=4e-3,
+        adam_rate=8e-3,
     ),
     "nin-own-classes": Recipe(
         title="NIN for your classes",

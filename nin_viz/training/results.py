@@ -3,16 +3,17 @@
 import json
 from pathlib import Path
 
+from nin_viz.analysis.intervals import Share
 from nin_viz.models import catalogue, folders
 from nin_viz.models.card import Accuracy
-from nin_viz.training.evaluation import Evaluation, Share
+from nin_viz.render.tables import aligned
+from nin_viz.training.evaluation import Evaluation
 
 
 def as_table(model: str, evaluation: Evaluation) -> str:
     rows = [("Settings", "Top-1 (95% interval)", "Top-5 (95% interval)")]
     rows += [(str(s.variant), _cell(s.top1), _cell(s.top5)) for s in evaluation.scores]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = aligned(rows)
     if pointing := evaluation.pointing:
         lines += [
             f"Photos whose boxes cover under a quarter of the picture: {pointing.peak.total:,}",

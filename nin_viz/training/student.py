@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from nin_viz.models import winograd
 from nin_viz.models.architectures import ALEXNET_HEAD_SIDE
 from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, ReLU
-from nin_viz.training import winograd
 
 # Gives an RMS of about 55 after a ReLU, where the paper's LRN bites.
 ACTIVATION_SCALE = 80.0

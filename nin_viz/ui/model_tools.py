@@ -8,10 +8,8 @@ from nin_viz.errors import InputError
 from nin_viz.models import catalogue
 from nin_viz.models.downloads import DOWNLOADS
 from nin_viz.scene import MOST_INSERTIONS
-from nin_viz.ui import session
+from nin_viz.ui import hosting, session
 from nin_viz.ui.widgets import bound, note
-
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def more_models_button() -> None:
@@ -39,8 +37,7 @@ def insertion_picker() -> None:
 
 @st.dialog("More networks", width="medium")
 def _more_models() -> None:
-    # On a shared server, a visitor must not fill the owner's disk.
-    allowed = st.get_option("server.address") in _LOOPBACK
+    allowed = hosting.may_download()
     for name, offer in DOWNLOADS.items():
         about, action = st.columns((3, 1), vertical_alignment="center")
         with about:
@@ -48,9 +45,9 @@ def _more_models() -> None:
             note(offer.origin, " Licence: ", offer.licence)
         is_here = name in catalogue.cards()
         label = "Open" if is_here else "Download"
-        if action.button(
-            label, key=f"get-{name}", disabled=not (is_here or allowed), width="stretch"
-        ):
+        usable = is_here or allowed
+        # Checked again, since a client can report a click on a disabled button.
+        if action.button(label, key=f"get-{name}", disabled=not usable, width="stretch") and usable:
             _get(name)
     if not allowed:
         note("On a shared server, only its owner can download networks.")

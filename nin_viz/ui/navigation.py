@@ -6,7 +6,7 @@ import streamlit as st
 
 from nin_viz.locations import bundled
 from nin_viz.ui import live, session, tour
-from nin_viz.ui.pages import class_maps, compare, explore, inside
+from nin_viz.ui.pages import class_maps, compare, evidence, explore, inside
 from nin_viz.ui.widgets import show_notices
 
 _STYLE = "".join(
@@ -23,9 +23,11 @@ def show_page() -> None:
         "compare": st.Page(compare.show, title="Compare", url_path="compare"),
         "class-maps": st.Page(class_maps.show, title="Class maps", url_path="class-maps"),
         "inside": st.Page(inside.show, title="Inside", url_path="inside"),
+        "evidence": st.Page(evidence.show, title="Evidence", url_path="evidence"),
     }
     page = st.navigation(list(pages.values()), position="top")
-    tour.follow(pages)
+    if asked_for := st.session_state.pop("next_page", None):
+        st.switch_page(pages[asked_for])
     st.html(f"<style>{_STYLE}</style>")
     session.write_link()
     live.connect()

@@ -57,7 +57,10 @@ def upload_stepper() -> None:
 
 def photo_credit() -> None:
     sample = samples().get(session.scene().photo)
-    note(f"Photo: {sample.credit}" if sample else "Your photo stays in memory, seen only by you.")
+    if sample is None:
+        note("Your photo stays in memory, seen only by you.")
+    else:
+        note("Photo: ", sample.credit or "from this server's owner")
 
 
 def layer_picker() -> None:

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-import tomllib
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -19,11 +18,11 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from nin_viz.analysis.stage import Stage
 from nin_viz.images.decode import MAX_BYTES
-from nin_viz.images.samples import load_sample
+from nin_viz.images.samples import load_sample, samples
 from nin_viz.live.socket import serve_stream
 from nin_viz.live.visitors import VISITORS
-from nin_viz.locations import bundled
 from nin_viz.scene import Scene
+from nin_viz.ui.hosting import Hosting
 from nin_viz.ui.tuning import tune_process
 
 # Under any base path: Streamlit adds none to custom routes, and has not yet read its settings.
@@ -55,10 +54,9 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     housekeeping.cancel()
 
 
-def serve() -> None:
-    """Start the app from anywhere, with the settings that a checkout has beside `app.py`."""
-    settings = tomllib.loads((bundled(".streamlit") / "config.toml").read_text(encoding="utf-8"))
-    st.App(page, routes=routes(), lifespan=lifespan).run(config=dict(_dotted(settings)))
+def serve(hosting: Hosting) -> None:
+    samples()  # a folder without photos is refused before the server starts
+    st.App(page, routes=routes(), lifespan=lifespan).run(config=hosting.config())
 
 
 async def _keep_house() -> None:
@@ -73,14 +71,6 @@ async def _keep_house() -> None:
 def _prepare_first_screen() -> None:
     scene = Scene()
     Stage(scene, load_sample(scene.photo)).as_trained.logits.argmax()
-
-
-def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _dotted(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
 
 
 class _Revalidated(StaticFiles):

@@ -46,6 +46,11 @@ def start() -> None:
         st.session_state.scene = scene().model_copy(update={"photo": DEFAULT_PHOTO})
         st.session_state.awaits_photo = True
         notify(_ASK_FOR_PHOTO)
+    try:
+        stage()
+    except InputError:  # its cause would name a path on the server
+        notify(f"“{scene().photo}” is missing or is not a photo that can be read.")
+        change(photo=DEFAULT_PHOTO)
 
 
 def scene() -> Scene:
@@ -73,6 +78,11 @@ def show_upload(photo: str) -> None:
         show(scene().model_copy(update={"photo": photo}))
     else:
         change(photo=photo)
+
+
+def go_to(page: str) -> None:
+    """For callbacks, which cannot switch pages themselves."""
+    st.session_state.next_page = page
 
 
 def notices() -> list[str]:

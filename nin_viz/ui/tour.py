@@ -1,7 +1,5 @@
 """The tour's banner. Leaving the tour brings back the scene from before it."""
 
-from collections.abc import Mapping
-
 import streamlit as st
 
 from nin_viz import tour
@@ -15,12 +13,6 @@ def start_button() -> None:
         st.button(
             "Take the tour", icon=":material/school:", on_click=_go, args=(0,), width="stretch"
         )
-
-
-def follow(pages: Mapping[str, st.Page]) -> None:
-    """Open the page that the last click asked for."""
-    if page := st.session_state.pop("tour_page", None):
-        st.switch_page(pages[page])
 
 
 def banner(page: str) -> None:
@@ -44,7 +36,8 @@ def banner(page: str) -> None:
 def _go(index: int) -> None:
     st.session_state.setdefault("before_tour", session.scene())
     step = tour.steps()[index]
-    st.session_state.tour_step, st.session_state.tour_page = index, step.page
+    st.session_state.tour_step = index
+    session.go_to(step.page)
     session.show(step.scene)
 
 

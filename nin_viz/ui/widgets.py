@@ -47,6 +47,19 @@ def choice(label: str, field: str, titles: Mapping[Any, str]) -> None:
     )
 
 
+def choice_of(label: str, titles: Mapping[str, str], key: str | None = None) -> str:
+    """A row of buttons for a choice that the scene does not hold."""
+    return st.segmented_control(
+        label,
+        list(titles),
+        default=next(iter(titles)),
+        required=True,
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        key=key,
+    )
+
+
 def toolbar(key: str) -> DeltaGenerator:
     return st.container(key=key, horizontal=True, vertical_alignment="center", gap="xsmall")
 
@@ -82,8 +95,8 @@ def with_progress(items: Iterable[_Item], count: int, title: str) -> list[_Item]
     return done
 
 
-def chart(figure: go.Figure, key: str, on_click: Callable[[int], None] | None = None) -> None:
-    """`on_click` gets the clicked point's place along the x axis."""
+def chart(figure: go.Figure, key: str, on_click: Callable[[int, int], None] | None = None) -> None:
+    """`on_click` gets the clicked point's place along the x axis, and its curve's number."""
     config = {"displayModeBar": False}
     if on_click is None:
         st.plotly_chart(figure, key=f"chart-{key}", config=config)
@@ -94,7 +107,7 @@ def chart(figure: go.Figure, key: str, on_click: Callable[[int], None] | None = 
     def on_select() -> None:
         if points := st.session_state[key].selection.points:
             st.session_state.chart_clicks = st.session_state.get("chart_clicks", 0) + 1
-            on_click(points[0]["point_index"])
+            on_click(points[0]["point_index"], points[0]["curve_number"])
 
     st.plotly_chart(figure, key=key, config=config, on_select=on_select, selection_mode="points")
 

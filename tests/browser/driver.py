@@ -36,16 +36,22 @@ def serving(script="app.py", port=None, base="", options=(), folder=ROOT):
     address = f"http://127.0.0.1:{port}/{base}".rstrip("/")
     flags = [f"--server.port={port}", "--server.headless=true", f"--server.baseUrlPath={base}"]
     command = [sys.executable, "-m", "streamlit", "run", script, *flags, *options]
+    with running(command, address, folder):
+        yield address
+
+
+@contextmanager
+def running(command, address, folder=ROOT):
     server = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
     try:
-        _wait_for(address, server)
-        yield address
+        wait_for(address, server)
+        yield server
     finally:
         server.kill()
         server.wait()
 
 
-def _wait_for(address, server):
+def wait_for(address, server):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:

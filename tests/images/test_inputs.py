@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from nin_viz.images.decode import Photo
-from nin_viz.images.inputs import Box, Preprocessing, working_copy
+from nin_viz.images.inputs import Box, Preprocessing
+from nin_viz.images.working import working_copy
 
 WHOLE = Preprocessing(size=224, fit="whole", multiple=32, mean=(10, 20, 30))
 CENTRE = Preprocessing(size=224, fit="centre", mean=(10, 20, 30), deviation=(2, 2, 4))

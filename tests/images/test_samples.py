@@ -1,7 +1,7 @@
 import pytest
 
 from nin_viz.errors import InputError
-from nin_viz.images.samples import Sample, load_sample, samples
+from nin_viz.images.samples import load_sample, samples
 from nin_viz.locations import bundled
 
 
@@ -11,7 +11,10 @@ def test_photos_and_credits_match_one_to_one():
 
 
 def test_credit_names_author_and_licence():
-    assert samples()["espresso"] == Sample("espresso", "Espresso", "Rachel Michetti, CC0")
+    assert (samples()["espresso"].title, samples()["espresso"].credit) == (
+        "Espresso",
+        "Rachel Michetti, CC0",
+    )
 
 
 @pytest.mark.parametrize("name", samples())

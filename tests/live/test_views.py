@@ -11,7 +11,7 @@ from nin_viz import LRN, GroupNorm, InputError
 from nin_viz.live.frames import Pictures
 from nin_viz.live.views.base import Drawing
 from nin_viz.live.views.registry import AnyView
-from nin_viz.live.visitors import Visitor
+from nin_viz.live.visitors import Visitors
 from nin_viz.render import stills
 from nin_viz.scene import Scene
 
@@ -38,7 +38,7 @@ EDGES = {
 @pytest.mark.parametrize("edge", EDGES)
 def test_no_view_fails_or_shows_nan(model, model_name, edge):
     shape, norm, fields = EDGES[edge]
-    visitor = Visitor()
+    visitor = Visitors().arrive()
     photo = visitor.add(
         stills.file_bytes(Image.fromarray(np.zeros((*shape, 3), np.uint8))), "black"
     )

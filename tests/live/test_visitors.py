@@ -60,3 +60,27 @@ def test_only_the_newest_uploads_are_kept():
     visitor = Visitors().arrive()
     names = [visitor.add(FILE, "a") for _ in range(MOST_UPLOADS + 1)]
     assert list(visitor.uploads) == names[1:]
+
+
+def test_a_full_server_takes_old_photos_from_whoever_has_most_and_then_refuses(monkeypatch):
+    visitors = Visitors()
+    modest, greedy, late, last = (visitors.arrive() for _ in range(4))
+    modest.add(FILE, "a")
+    monkeypatch.setattr("nin_viz.live.visitors.MOST_BYTES", 4 * modest.size)
+    for _ in range(5):
+        greedy.add(FILE, "a")
+    late.add(FILE, "a")
+    held = [list(each.uploads) for each in (modest, greedy, late)]
+    assert held == [["upload-1"], ["upload-4", "upload-5"], ["upload-1"]]
+    last.add(FILE, "a")
+    with pytest.raises(InputError, match="no room"):
+        late.add(FILE, "a")
+    assert [len(each.uploads) for each in (modest, greedy, late, last)] == [1, 1, 1, 1]
+
+
+def test_the_run_that_a_drag_began_with_outlasts_the_churn_of_other_drags():
+    visitor, start = Visitors().arrive(), Scene().with_panel(1, norm=LRN(k=2.5))
+    held = visitor.stage(start, start).still.run()
+    for step in range(100):
+        visitor.stage(start.with_panel(1, norm=LRN(k=3 + step / 2))).run()
+    assert visitor.stage(start).run() is held

@@ -6,13 +6,13 @@ from PIL import Image
 
 import nin_viz
 from nin_viz import InputError
-from nin_viz.live.visitors import Visitor
+from nin_viz.live.visitors import Visitors
 from nin_viz.render import class_exports, stills
 from nin_viz.scene import Scene
 
 
 def test_an_overlay_has_the_uploads_own_size_and_stays_in_the_crop(model_name, photo):
-    visitor = Visitor()
+    visitor = Visitors().arrive()
     large = Image.fromarray(photo.pixels).resize((2400, 1200))
     name = visitor.add(stills.file_bytes(large), "large.png")
     stage = visitor.stage(Scene(model=model_name, photo=name))
@@ -25,7 +25,9 @@ def test_an_overlay_has_the_uploads_own_size_and_stays_in_the_crop(model_name, p
 
 def test_the_exported_maps_average_to_the_logits():
     arrays = np.load(
-        io.BytesIO(class_exports.maps_npz(Visitor().stage(Scene(reading="raw", target=9))))
+        io.BytesIO(
+            class_exports.maps_npz(Visitors().arrive().stage(Scene(reading="raw", target=9)))
+        )
     )
     np.testing.assert_allclose(arrays["class_maps"].mean((1, 2)), arrays["logits"], rtol=1e-5)
     np.testing.assert_array_equal(arrays["heatmap"], arrays["class_maps"][9])
@@ -45,11 +47,15 @@ def test_a_misspelt_class_gets_suggestions(nin, photo):
 
 def test_the_difference_tab_exports_the_difference_and_no_class_rivals_itself(nin, photo):
     least, *_, most = nin.run(photo).logits.argsort().tolist()
-    stage = Visitor().stage(Scene(photo="macaw", tab="why-a-and-not-b", target=most, rival=least))
-    swapped = Visitor().stage(stage.scene.changed(target=least, rival=most))
+    stage = (
+        Visitors()
+        .arrive()
+        .stage(Scene(photo="macaw", tab="why-a-and-not-b", target=most, rival=least))
+    )
+    swapped = Visitors().arrive().stage(stage.scene.changed(target=least, rival=most))
     pictures = (
         Image.open(io.BytesIO(class_exports.overlay_png(s, photo))) for s in (stage, swapped)
     )
     first, second = (np.asarray(each).mean((0, 1)) @ (1, 0, -1) for each in pictures)
     assert first > 0 > second
-    assert Visitor().stage(Scene(target=5, rival=5)).rival != 5
+    assert Visitors().arrive().stage(Scene(target=5, rival=5)).rival != 5

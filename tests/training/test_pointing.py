@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 from nin_viz import InputError, load_model
+from nin_viz.analysis.intervals import Share
 from nin_viz.images.inputs import Box
 from nin_viz.training import answers, evaluation, pointing
 from nin_viz.training.variants import Variant
@@ -39,7 +40,7 @@ def test_the_peak_is_counted_against_the_centre_on_small_boxes_only(tmp_path):
     found = evaluation.evaluate(
         network, tmp_path, truth, [Variant()], answers.boxes_from_csv(labels)
     )
-    assert found.pointing == evaluation.Pointing(evaluation.Share(2, 3), evaluation.Share(1, 3))
+    assert found.pointing == evaluation.Pointing(Share(2, 3), Share(1, 3))
 
 
 @pytest.mark.parametrize("box", ["10 20 110 120", "0 0 1", "0.5 0 0.2 1", "nan 0 1 1", "a b c d"])

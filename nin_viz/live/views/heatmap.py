@@ -22,6 +22,7 @@ class ClassHeatmap(View):
     kind: Literal["heatmap"] = "heatmap"
     stream = "classes"
     points: Literal["", "patch"] = ""
+    styled: bool = False  # for Class maps, which has the controls for that
 
     def draw(self, drawing: Drawing) -> Markup:
         stage = drawing.stage
@@ -30,7 +31,7 @@ class ClassHeatmap(View):
         shared = self.panel is not None and not stage.scene.own_heat_scale
         scale = Scale(heat_end(stage, self.panel, shared), HEAT)
         overlay = Overlay(found.values, found.extent, scale, stage.scene.opacity)
-        if self.points:  # on Class maps, which has the other controls
+        if self.styled:
             overlay = Overlay.styled(stage.scene, found.values, found.extent, scale)
         label = f"Class heatmap of {stage.scene.card.labels[target]}"
         about = tag("p.quiet", description(found, run))

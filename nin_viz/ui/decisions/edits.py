@@ -30,7 +30,9 @@ def show() -> None:
             with st.container(gap="xxsmall"):
                 head = "global average" if cards()[name].class_map_layer else "dense head"
                 st.html(tag("p", tag("strong", cards()[name].title), f", {head}"))
-                live.view(ClassHeatmap(model=name, points="patch"), f"heatmap-of-{place}")
+                live.view(
+                    ClassHeatmap(model=name, points="patch", styled=True), f"heatmap-of-{place}"
+                )
                 live.view(TopClasses(model=name, count=3), f"classes-of-{place}")
     _shift_chart(models)
 
@@ -53,5 +55,5 @@ def _shift_chart(models: list[str]) -> None:
     figure = figures.curves(
         SHIFTS, series, "shift in input pixels", "probability", mark=stage.scene.shift, height=200
     )
-    chart(figure, "shifts", lambda index: session.change(shift=SHIFTS[index]))
+    chart(figure, "shifts", lambda index, _: session.change(shift=SHIFTS[index]))
     note(" ".join(summaries), " A flat curve is tolerance; one photo is only one case.")

@@ -32,7 +32,7 @@ def show() -> None:
             CONTRASTS, series, "contrast", title, mark=scene.contrast, height=340
         )
         with column:
-            chart(figure, f"contrast-{part}", lambda i: session.change(contrast=CONTRASTS[i]))
+            chart(figure, f"contrast-{part}", lambda i, _: session.change(contrast=CONTRASTS[i]))
     note(
         "Both are shares of the same panel's maps at full contrast. Contrast-invariant features "
         "would keep 100% of their strength and move by 0%. Above full contrast, pixels clip."

@@ -19,7 +19,7 @@ from nin_viz.render.markup import tag
 from nin_viz.render.numbers import number, probability
 from nin_viz.render.overlays import Overlay
 from nin_viz.ui import live, pickers, session
-from nin_viz.ui.widgets import chart, note, with_progress
+from nin_viz.ui.widgets import chart, choice_of, note, with_progress
 
 _RIVALS = 4
 
@@ -34,15 +34,8 @@ def show() -> None:
     offered = {each.name: each for each in parameters_for(stage, scene.active) if each.symbol}
     with st.container(horizontal=True, vertical_alignment="center"):
         pickers.active_panel_picker("sweep")
-        name = st.segmented_control(
-            "Setting to sweep",
-            list(offered),
-            default=next(iter(offered)),
-            required=True,
-            format_func=lambda name: offered[name].symbol,
-            label_visibility="collapsed",
-            key=f"swept-{norm.kind}",
-        )
+        symbols = {name: each.symbol for name, each in offered.items()}
+        name = choice_of("Setting to sweep", symbols, f"swept-{norm.kind}")
         note("Click a frame or a point to apply it.")
     parameter = offered[name]
     values = sweep_values(parameter)
@@ -107,4 +100,6 @@ def _curves(stage: Stage, parameter: Parameter, points: Sequence[Point], now: fl
         mark=now,
     )
     norms, panel = [point.norm for point in points], stage.scene.active
-    chart(figure, "sweep", lambda i: session.show(session.scene().with_panel(panel, norm=norms[i])))
+    chart(
+        figure, "sweep", lambda i, _: session.show(session.scene().with_panel(panel, norm=norms[i]))
+    )

@@ -1,10 +1,12 @@
-// One socket a stream. Each has one request in flight, and the newest scene wins.
+// One socket a stream. Each has one request in flight, or two on a slow link, and the newest scene wins.
 
 import { unpack } from "./pictures.js";
 import { askForRun, store } from "./store.js";
 
 const STALE_AFTER_MS = 500;
 const RETRY_MS = 700;
+const LOST_AFTER_MS = 20_000;
+const SLOW_LINK_MS = 35;
 export const narrow = matchMedia("(max-width: 760px)");
 
 export class Stream {
@@ -12,7 +14,10 @@ export class Stream {
   #pictures = new Map();
   #socket = null;
   #token = null;
-  #inFlight = null;
+  #inFlight = []; // the oldest first
+  #quickestMs = null; // of this socket's round trips: about the link's own delay
+  #receiving = Promise.resolve();
+  #lostTimer = null;
   #shown = null;
   #staleTimer = null;
 
@@ -28,19 +33,28 @@ export class Stream {
       narrow: narrow.matches,
       views: widgets.map((widget) => widget.request()),
     });
-    const current = !this.#inFlight && request === this.#shown;
+    const current = !this.#inFlight.length && request === this.#shown;
     widgets.forEach((widget) => widget.setBusy(!current));
     if (current) return this.#setStale(false);
     this.#staleTimer ??= setTimeout(() => this.#setStale(true), STALE_AFTER_MS);
-    if (this.#inFlight || this.#socket.readyState !== WebSocket.OPEN) return;
-    this.#inFlight = { request, widgets };
+    if (this.#socket.readyState !== WebSocket.OPEN || !this.#hasRoomFor(request)) return;
+    this.#inFlight.push({ request, widgets, sentAt: performance.now() });
     this.#socket.send(request);
+    // A link can die without closing.
+    this.#lostTimer ??= setTimeout(() => this.#reconnect(), LOST_AFTER_MS);
+  }
+
+  #hasRoomFor(request) {
+    const [first, second] = this.#inFlight;
+    if (!first) return true;
+    if (second || first.request === request || !(this.#quickestMs > SLOW_LINK_MS)) return false;
+    return performance.now() - first.sentAt > this.#quickestMs / 2;
   }
 
   add(widget) {
     this.widgets.add(widget);
     this.#shown = null;
-    if (this.#inFlight) this.#inFlight.request = null;
+    for (const each of this.#inFlight) each.request = null;
   }
 
   #connect() {
@@ -49,25 +63,37 @@ export class Stream {
     const socket = new WebSocket(address, store.token);
     this.#socket = socket;
     this.#token = store.token;
-    this.#inFlight = this.#shown = null;
+    this.#inFlight = [];
+    this.#shown = this.#quickestMs = null;
+    this.#stopWaiting();
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.sync();
-    socket.onmessage = ({ data }) => this.#receive(socket, data);
-    socket.onclose = () =>
-      setTimeout(() => {
-        if (this.#socket !== socket) return;
-        this.#token = null;
-        askForRun();
-        this.sync();
-      }, RETRY_MS);
+    // In order, since a frame refers to the pictures of the one before.
+    socket.onmessage = ({ data }) => {
+      this.#receiving = this.#receiving.then(() => this.#receive(socket, data)).catch(reportError);
+    };
+    socket.onclose = () => setTimeout(() => this.#socket === socket && this.#reconnect(), RETRY_MS);
+  }
+
+  #reconnect() {
+    this.#token = null;
+    askForRun();
+    this.sync();
+  }
+
+  #stopWaiting() {
+    clearTimeout(this.#lostTimer);
+    this.#lostTimer = null;
   }
 
   async #receive(socket, data) {
     const refused = typeof data === "string";
     const frame = refused ? null : await unpack(data, this.#pictures);
     if (socket !== this.#socket) return;
-    const { request, widgets } = this.#inFlight;
-    this.#inFlight = null;
+    const { request, widgets, sentAt } = this.#inFlight.shift();
+    this.#quickestMs = Math.min(this.#quickestMs ?? Infinity, performance.now() - sentAt);
+    this.#stopWaiting();
+    if (this.#inFlight.length) this.#lostTimer = setTimeout(() => this.#reconnect(), LOST_AFTER_MS);
     this.#shown = request;
     this.#setStale(false);
     // Asking first lets the server work on the next frame while this one is drawn.

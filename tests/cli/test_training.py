@@ -5,7 +5,6 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -52,7 +51,7 @@ def tiny(monkeypatch):
 
 def test_the_commands_load_without_torch():
     code = "import sys, nin_viz.cli; print({'torch', 'streamlit'} & set(sys.modules))"
-    root = Path(__file__).parents[1]
+    root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b"set()"
 
 
@@ -62,9 +61,8 @@ def test_help_names_every_recipe():
 
 
 def test_no_command_starts_the_app(monkeypatch):
-    server = SimpleNamespace(serve=lambda: print("serving"))
-    monkeypatch.setitem(sys.modules, "nin_viz.ui.server", server)
-    assert succeed("").output == "serving\n"
+    monkeypatch.setattr("nin_viz.ui.server.serve", lambda hosting: print(hosting.port))
+    assert succeed("--port 8600").output == "8600\n"
 
 
 def test_train_leaves_out_evaluation_photos_and_only_exports_once_finished(tiny):

@@ -1,0 +1,1 @@
+"""What was measured of the two papers' claims, and what it says."""

@@ -1,0 +1,37 @@
+import pytest
+from playwright.sync_api import expect
+
+from nin_viz.analysis.evidence.results import of_small_networks
+from tests.browser.test_explore import assert_classes
+
+
+@pytest.mark.parametrize("curve", [0, 1])
+def test_a_click_on_a_point_opens_that_setting_in_explore(visit, curve):
+    visitor = visit("evidence?model=alexnet-imagenet&n=9")
+    beta_chart = visitor.page.locator(".js-plotly-plot").nth(1)
+    visitor.click_at(
+        beta_chart.locator(".scatterlayer .trace").nth(curve).locator(".point").first, 0.5
+    )
+    expect(visitor.canvas("Feature maps")).to_be_visible()
+    visitor.settle()
+    query = visitor.query
+    assert (query.get("model"), query["beta"], query["n"]) == (None, "0.25", "5")
+    assert query.get("keep_strength") == ("1" if curve else None)
+    if not curve:
+        assert_classes(visitor, beta=0.25)
+
+
+def test_every_tab_has_charts_and_the_seeds_are_those_of_the_results_file(visit):
+    page = visit().page
+    page.get_by_role("link", name="Evidence").click()
+    for title, charts in {"Contrast": 3, "Shifts": 1, "Heads": 3, "Training with LRN": 3}.items():
+        page.get_by_role("tab", name=title).click()
+        expect(page.get_by_role("tabpanel", name=title).locator(".js-plotly-plot")).to_have_count(
+            charts
+        )
+    page.get_by_role("tab", name="mlpconv").click()
+    chart = page.get_by_role("tabpanel", name="mlpconv").locator(".js-plotly-plot").first
+    expect(chart.locator(".point").first).to_be_visible()
+    small = of_small_networks()
+    seeds = small.of("linear", "test_error") + small.of("base", "test_error")
+    assert chart.evaluate("chart => chart.data[0].y") == seeds
