@@ -6,9 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
-from tests.browser import chromium
+from benchmarks import mouse
 from tests.browser.driver import Visit, serving
 
 _STEPS = 15
@@ -33,11 +31,11 @@ _TIME_STEP = """([selector, event]) => { window.step = new Promise((resolve) => 
 
 # Counts the display frames in which each canvas holds a new picture.
 _COUNT_PICTURES = """(canvases) => {
-    window.counts = canvases.map(() => 0);
+    const counts = (window.counts = canvases.map(() => 0));
     const last = canvases.map((canvas) => canvas.dataset.paint);
     (function look() {
         canvases.forEach((canvas, i) => {
-            if (canvas.dataset.paint !== last[i]) window.counts[i]++;
+            if (canvas.dataset.paint !== last[i]) counts[i]++;
             last[i] = canvas.dataset.paint;
         });
         requestAnimationFrame(look);
@@ -46,8 +44,7 @@ _COUNT_PICTURES = """(canvases) => {
 
 
 def measure():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium.find(playwright))
+    with mouse.launched() as browser:
         stock = _stock_step(browser)
         yield "Slider step, stock Streamlit", f"{stock:.0f} ms"
         with serving() as address:
@@ -118,12 +115,9 @@ def drag_rates(visitor, slider, index):
     visitor.point_at(slider, 0.1)
     page.mouse.down()
     page.evaluate(_COUNT_PICTURES, [canvas.element_handle() for canvas in canvases])
-    start, sweeps = time.perf_counter(), 0
-    while time.perf_counter() - start < _DRAG_SECONDS:
-        sweeps += 1
-        across = 0.7 if sweeps % 2 else 0.1
-        x, y = box["x"] + across * box["width"], box["y"] + box["height"] / 2
-        page.mouse.move(x, y, steps=int(0.6 * box["width"]))
+    start, y = time.perf_counter(), box["y"] + box["height"] / 2
+    left, right = (box["x"] + across * box["width"] for across in (0.1, 0.7))
+    mouse.drag(page, left, right, y, _DRAG_SECONDS)
     counts, seconds = page.evaluate("window.counts"), time.perf_counter() - start
     page.mouse.up()
     return [count / seconds for count in counts]

@@ -5,16 +5,15 @@ import subprocess
 import sys
 import time
 
-from playwright.sync_api import sync_playwright
-
+from benchmarks import mouse
 from benchmarks.inputs import jpeg
 from benchmarks.live import drag_rates
-from tests.browser import chromium
 from tests.browser.driver import Visit, free_port, running, serving
 from tests.browser.link import link_to
 
 # From the last input to the last change of the page's content before it stays quiet.
-_TIME_ANSWER = """() => { window.answer = new Promise((resolve) => {
+_TIME_ANSWER = """() => { window.answer = new Promise((resolve, reject) => {
+    setTimeout(reject, 15000, 'no answer');
     let start, last, timer;
     const listening = new AbortController();
     for (const type of ["pointerup", "change"]) {
@@ -54,17 +53,18 @@ def _option(label, option):
     return choose
 
 
-def _on(selector):
-    return lambda visitor: visitor.page.locator(selector).last.click()
+def _on(selector, x, y):
+    return lambda visitor: visitor.page.locator(selector).last.click(position={"x": x, "y": y})
 
 
 # In this order, as one visit.
 CLICKS = {
-    "Explore: a class": _on("button.class"),
-    "Explore: a cell, into the inspector": _on("canvas[aria-label^='Feature maps']"),
+    "Explore: a class": _on("button.class", 20, 8),
+    "Explore: a cell, into the inspector": _on("canvas[aria-label^='Feature maps']", 60, 60),
     "Explore: closing the inspector": _role("button", "Close"),
     "Explore: another layer": _option("Layer", "conv1a"),
     "Explore: another photo": _option("Photo", "Espresso"),
+    "Explore: the first photo": _option("Photo", "Red panda"),
     "Explore: AlexNet": _option("Model", "AlexNet"),
     "Explore: back to NIN": _option("Model", "NIN"),
     "To Compare": _role("link", "Compare"),
@@ -81,8 +81,7 @@ CLICKS = {
 
 
 def measure():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium.find(playwright))
+    with mouse.launched() as browser:
         yield from _start(browser)
         with serving() as address:
             visitor = Visit(browser, address)

@@ -70,6 +70,9 @@ def main(
     if models:
         os.environ[MODEL_FOLDERS_VARIABLE] = os.pathsep.join(map(str, models))
     if photos:
+        from nin_viz.images.photo_files import photo_names
+
+        photo_names(photos)  # refuses a folder without photos
         os.environ[PHOTO_FOLDER_VARIABLE] = str(photos)
     if allow_downloads:
         os.environ[DOWNLOADS_VARIABLE] = "1"

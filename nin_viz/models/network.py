@@ -51,8 +51,7 @@ class Network(nn.Module):
         """A copy for inference on a CPU, equal but for rounding. Its weights must not change."""
         quick = Network(self.card, self.state_dict())
         for layer in self.card.layers:
-            # On one photo, the 3×3 layers would gain less than their larger filters cost to read.
-            if isinstance(layer, Conv) and layer.kernel == 5 and winograd.suits(layer):
+            if isinstance(layer, Conv) and winograd.suits_one_photo(layer):
                 quick.add_module(
                     layer.name, winograd.Prepared(layer, self.get_submodule(layer.name))
                 )

@@ -26,6 +26,11 @@ def suits(layer: Conv) -> bool:
     return keeps_size and layer.kernel in (3, 5) and layer.inputs // layer.groups >= 16
 
 
+def suits_one_photo(layer: Conv) -> bool:
+    """Transformed filters are larger, and one photo does not repay reading very large ones."""
+    return suits(layer) and layer.inputs * layer.outputs // layer.groups <= 100_000
+
+
 def convolve(maps: Tensor, weight: Tensor, groups: int = 1) -> Tensor:
     """`conv2d` with stride 1, no bias and the padding that keeps the size. Channels come last."""
     parts = zip(maps.chunk(groups, 1), weight.chunk(groups), strict=True)

@@ -57,7 +57,7 @@ def contrast(networks: Sequence[NetworkResults]) -> Finding:
             f"Top-1 goes from {percent(net.as_trained.value)} to {percent(point.top1.value)}."
         )
     signs = [_below(p.moved_out, p.moved_in) for net in networks for p in net.contrasts]
-    sentences.append(_tally("The maps move less after LRN", signs, "contrasts and networks"))
+    sentences.append(_tally("The maps move less after LRN", signs, "cases"))
     return Finding(verdict(signs), tuple(sentences))
 
 

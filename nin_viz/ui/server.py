@@ -1,36 +1,31 @@
-"""The app's parts outside the page script: its routes, its start-up and its housekeeping."""
+"""The app's entry points. They import little, so that the page loads while torch does."""
 
 import asyncio
-import time
+import gc
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
-from streamlit.runtime import get_instance
+from starlette.websockets import WebSocket
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
-from nin_viz.analysis.stage import Stage
-from nin_viz.images.decode import MAX_BYTES
-from nin_viz.images.samples import load_sample, samples
-from nin_viz.live.socket import serve_stream
-from nin_viz.live.visitors import VISITORS
-from nin_viz.scene import Scene
 from nin_viz.ui.hosting import Hosting
-from nin_viz.ui.tuning import tune_process
 
 # Under any base path: Streamlit adds none to custom routes, and has not yet read its settings.
 _ROOT = "/{base:path}live"
-_HOUSEKEEPING_SECONDS = 5
+# Two threads that import the same packages at once can each get half of one.
+_LOADING = threading.Lock()
 
 
 def page() -> None:
+    _load()
     # Components can be declared only once Streamlit's runtime exists.
     from nin_viz.ui.navigation import show_page
 
@@ -39,38 +34,51 @@ def page() -> None:
 
 def routes() -> list[BaseRoute]:
     return [
-        WebSocketRoute(f"{_ROOT}/socket", partial(serve_stream, host_is_allowed=is_host_allowed)),
+        WebSocketRoute(f"{_ROOT}/socket", _socket),
         Mount(f"{_ROOT}/static", _Revalidated(directory=Path(__file__).with_name("static"))),
     ]
 
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    tune_process()
-    # Starlette would write uploads over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = 2 * MAX_BYTES
-    housekeeping = asyncio.create_task(_keep_house())
+    background = asyncio.create_task(_keep_house())
     yield
-    housekeeping.cancel()
+    background.cancel()
 
 
 def serve(hosting: Hosting) -> None:
-    samples()  # a folder without photos is refused before the server starts
     st.App(page, routes=routes(), lifespan=lifespan).run(config=hosting.config())
 
 
+async def _socket(socket: WebSocket) -> None:
+    await asyncio.to_thread(_load)
+    from nin_viz.live.socket import serve_stream
+
+    await serve_stream(socket, is_host_allowed)
+
+
 async def _keep_house() -> None:
-    await asyncio.to_thread(_prepare_first_screen)
-    while True:
-        await asyncio.sleep(_HOUSEKEEPING_SECONDS)
-        await asyncio.to_thread(VISITORS.forget_departed, time.monotonic())
-        # Exports hold photos too, and Streamlit clears them only when a script runs.
-        get_instance().media_file_mgr.remove_orphaned_files()
+    await asyncio.to_thread(_load)
+    from nin_viz.ui.housekeeping import keep_house
+
+    await keep_house()
 
 
-def _prepare_first_screen() -> None:
-    scene = Scene()
-    Stage(scene, load_sample(scene.photo)).as_trained.logits.argmax()
+def _load() -> None:
+    with _LOADING:
+        _load_once()
+
+
+@cache
+def _load_once() -> None:
+    gc.disable()  # importing makes many objects and no garbage
+    import pandas  # noqa: F401 (Streamlit's components would import it in the first run)
+
+    import nin_viz.live.socket  # noqa: F401
+    from nin_viz.ui.tuning import tune_process
+
+    tune_process()
+    gc.enable()
 
 
 class _Revalidated(StaticFiles):

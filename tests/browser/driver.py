@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 40_000
-_SETTLED = """() => document.querySelector('.live[aria-busy]')
+_SETTLED = """() => document.querySelector('.live[aria-busy], .js-plotly-plot .point')
     && !document.querySelector('.live[aria-busy=true], .live:empty')
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
 
