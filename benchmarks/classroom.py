@@ -58,6 +58,7 @@ async def _lecture(address, server):
         visitors = await asyncio.gather(
             *(hall.enter_async_context(guest(address)) for _ in range(30))
         )
+        idle = server.memory_info().rss
         await asyncio.gather(*map(show, visitors[:25]))
         drags = asyncio.gather(*(_drag(visitors[number], number) for number in range(10)))
         await asyncio.gather(*map(show, visitors[25:]))
@@ -65,7 +66,10 @@ async def _lecture(address, server):
     rates = _rates(*(f"{min(each):.1f} to {max(each):.1f}" for each in (maps, heat)))
     return [
         ("30 visitors: each of ten draggers, while five upload", rates),
-        ("30 visitors, each with a 12-megapixel photo: peak memory", f"{peak / 1e6:,.0f} MB"),
+        (
+            "30 visitors, each with a 12-megapixel photo: peak memory",
+            f"{peak / 1e6:,.0f} MB, from {idle / 1e6:,.0f} MB",
+        ),
     ]
 
 

@@ -25,7 +25,7 @@ _REMEMBERED_PER_RUN = 64
 class RunCache:
     """A run takes 10 to 20 MB. Drags churn through variants, so those are counted apart."""
 
-    def __init__(self, lasting: int = 32, passing: int = 24) -> None:
+    def __init__(self, lasting: int = 26, passing: int = 20) -> None:
         self._lock = threading.RLock()
         self._lasting: LRUCache[_Key, Run] = LRUCache(lasting, _cost)
         self._passing: LRUCache[_Key, Run] = LRUCache(passing, _cost)

@@ -42,7 +42,7 @@ class Recipe:
     dropout_after: str | None = None  # the layer that loses half of its outputs in training
     held_out_one_in: int = 50
     phases: tuple[Phase, ...] = _GROWING
-    muon_rate: float = 0.022
+    muon_rate: float = 0.012
     adam_rate: float = 1.2e-3
 
     @property
@@ -80,7 +80,7 @@ RECIPES = {
             Phase(until=0.55, side=24, smallest_crop=0.7, batch=64),
             Phase(until=1.0, side=32, smallest_crop=0.85, batch=64),
         ),
-        muon_rate=0.03,
+        muon_rate=0.015,
         adam_rate=8e-3,
     ),
     "nin-own-classes": Recipe(

@@ -11,6 +11,7 @@ from nin_viz.images.samples import load_sample
 from nin_viz.live.visitors import VISITORS
 from nin_viz.render import figures
 from nin_viz.scene import Scene
+from nin_viz.ui.tuning import return_free_memory
 
 _PAUSE_SECONDS = 5
 _FIRST_SCREEN_SECONDS = 1.5
@@ -25,6 +26,7 @@ async def keep_house() -> None:
         await asyncio.to_thread(VISITORS.forget_departed, time.monotonic())
         # Exports hold photos too, and Streamlit clears them only when a script runs.
         get_instance().media_file_mgr.remove_orphaned_files()
+        await asyncio.to_thread(return_free_memory)
 
 
 def _prepare_first_screen() -> None:

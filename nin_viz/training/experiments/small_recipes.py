@@ -16,7 +16,8 @@ _CIFAR = RECIPES["nin-cifar10"]
 def recipes(width: int) -> dict[str, Recipe]:
     base = cifar_nin(CLASSES, width)
     # No crops, as in the paper's comparison of heads: they would hide the overfitting.
-    alike = replace(_CIFAR, phases=(Phase(until=1.0, side=32, smallest_crop=1.0, batch=64),))
+    whole = Phase(until=1.0, side=32, smallest_crop=1.0, batch=64)
+    alike = replace(_CIFAR, phases=(whole,), muon_rate=0.03)
 
     def recipe(layers: tuple[Layer, ...], dropout_after: str | None = None) -> Recipe:
         return replace(alike, layers=lambda _: layers, dropout_after=dropout_after)
