@@ -34,7 +34,17 @@ Cell = tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]  # channel, row, co
 _OF_THE_MAPS = ("channel", "maps_scale", "change_scale", "cell", "inspect", "zoom")
 # What no longer applies once the field on the left has changed.
 DEPENDENTS = {
-    "model": (*_OF_THE_MAPS, "layer", "target", "rival", "method_layer", "unit", "lrn_after"),
+    "model": (
+        *_OF_THE_MAPS,
+        "layer",
+        "target",
+        "rival",
+        "method_layer",
+        "unit",
+        "lrn_after",
+        "pins",
+        "block",
+    ),
     "lrn_after": (*_OF_THE_MAPS, "layer", "method_layer"),
     "photo": (*_OF_THE_MAPS, "target", "rival", "spot", "class_page", *Edits.model_fields),
     "layer": _OF_THE_MAPS,
@@ -135,8 +145,7 @@ class Scene(Edits):
 
     @property
     def shown_layer(self) -> str:
-        card = self.card
-        return self.layer or (*card.norm_layers, *card.insertion_points, card.names[0])[0]
+        return self.layer or self.card.first_layer_to_show
 
     @property
     def model_and_rival(self) -> list[str]:

@@ -104,3 +104,8 @@ def test_a_panels_one_layer_is_kept_in_any_network_that_has_it():
     assert scene.changed(model="alexnet-imagenet").panels == scene.panels
     inserted = Scene(lrn_after=("relu3",)).with_panel(1, only="relu3+lrn")
     assert inserted.changed(model="alexnet-imagenet").panels[1].only is None
+
+
+def test_no_class_or_block_number_outlives_its_network():
+    scene = Scene(pins=(388,), target=388, rival=90, block=3).changed(model="alexnet-imagenet")
+    assert scene == Scene(model="alexnet-imagenet")

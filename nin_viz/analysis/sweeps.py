@@ -14,7 +14,7 @@ from nin_viz.images.edits import UNEDITED, Edits
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Settings
 from nin_viz.norms.kinds import Norm, Parameter
-from nin_viz.norms.strength import gain, rms
+from nin_viz.norms.strength import distance, gain
 
 CONTRASTS = (0.1, 0.2, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0)
 _BATCH = 5
@@ -74,7 +74,7 @@ def _outcomes(
 def contrast_response(reference: Run, run: Run, layer: str) -> tuple[float, float]:
     """A layer's strength, and how far its maps have moved, as shares of those in `reference`."""
     plain, edited = reference.activations[layer], run.activations[layer]
-    return gain(plain, edited), rms(edited - plain) / (rms(plain) or 1.0)
+    return gain(plain, edited), distance(edited, plain)
 
 
 def contrast_curves(stage: Stage) -> list[list[tuple[float, float]]]:

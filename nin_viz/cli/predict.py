@@ -37,40 +37,41 @@ def predict(
     from tqdm import tqdm
 
     from nin_viz.analysis import predictions
+    from nin_viz.analysis.variants import variants
     from nin_viz.images.decode import Photo
     from nin_viz.images.photo_files import photo_names, printable
     from nin_viz.models.catalogue import DEFAULT_MODEL, load_model
     from nin_viz.models.run import Run
     from nin_viz.models.settings import Settings
     from nin_viz.render import predictions as writing
-    from nin_viz.training.variants import variants
 
     files: dict[Path, None] = {}
     for path in paths:
         if path.is_dir():
-            names = (n for n in photo_names(path) if not n.endswith(writing.OVERLAY_SUFFIX))
-            files |= dict.fromkeys(path / name for name in names)
+            files |= dict.fromkeys(path / name for name in photo_names(path))
         else:
             files[path] = None
+    files = {file: None for file in files if not file.name.endswith(writing.OVERLAY_SUFFIX)}
     if not files:
         raise InputError("There are only overlays there, and no photos.")
     network = load_model(model or DEFAULT_MODEL).for_speed()
     norms = variants(fixed, (), keep_strength)[-1].norms(network.card)
     settings = Settings.of(network.card, norms, keep_strength)
-    overlay_names = writing.overlay_names(list(files))
     if overlays:
         overlays.mkdir(parents=True, exist_ok=True)
 
     def write_overlay(file: Path, photo: Photo, run: Run) -> None:
         if overlays:
-            (overlays / overlay_names[file]).write_bytes(writing.overlay_jpeg(photo, run))
+            path = overlays / writing.overlay_path(file)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(writing.overlay_jpeg(photo, run))
 
     # Photos side by side are quicker than threads within one, and decoding then overlaps too.
     use_threads(1)
     workers = threads or min(8, os.cpu_count() or 1)
     results = predictions.predict(network, list(files), settings, top, workers, write_overlay)
     found = []
-    for result in tqdm(results, total=len(files), unit="photo", delay=1):
+    for result in tqdm(results, total=len(files), unit="photo", leave=False):
         found.append(result)
         if result.problem:
             tqdm.write(printable(f"Skipped {result.file}: {result.problem}"), sys.stderr)

@@ -105,9 +105,9 @@ def evaluate(
     **fixed: float | None,
 ) -> None:
     """Measure top-1 and top-5 accuracy on the photos in FOLDER."""
+    from nin_viz.analysis.variants import variants
     from nin_viz.models.catalogue import DEFAULT_MODEL, load_model
     from nin_viz.training import answers, evaluation, results
-    from nin_viz.training.variants import variants
 
     use_threads(threads)
     if record is not None and (not record.strip() or record.startswith("--")):

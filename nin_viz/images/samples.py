@@ -2,9 +2,12 @@
 
 import json
 import os
+import threading
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
+
+from cachetools import LRUCache, cached
 
 from nin_viz.errors import InputError
 from nin_viz.images.decode import Photo, load_image
@@ -41,11 +44,18 @@ def some_names() -> str:
     return ", ".join(names[:_MOST_NAMED]) + (" and more" if len(names) > _MOST_NAMED else "")
 
 
-@lru_cache(32)
+@cached(LRUCache(32), condition=threading.Condition())  # a whole room may ask at once
 def load_sample(name: str) -> Photo:
     """The working copy of a photo that the app offers. Callers share it."""
     if name not in samples():
         raise InputError(
             f"There is no sample photo named {name!r}. The samples are: {some_names()}."
         )
-    return working_copy(load_image(samples()[name].path))
+    return working_copy(full_size_sample(name))
+
+
+def full_size_sample(name: str) -> Photo:
+    try:
+        return load_image(samples()[name].path)
+    except InputError as error:  # its own message can name a path on the server
+        raise InputError(f"“{name}” is missing or is not a photo that can be read.") from error

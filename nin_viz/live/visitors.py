@@ -13,8 +13,8 @@ from nin_viz.analysis.runs import RUNS
 from nin_viz.analysis.stage import Stage
 from nin_viz.errors import InputError
 from nin_viz.images.decode import Photo, load_image
-from nin_viz.images.samples import load_sample, samples
-from nin_viz.images.working import open_upload
+from nin_viz.images.isolated import open_upload
+from nin_viz.images.samples import full_size_sample, load_sample, samples
 from nin_viz.scene import Scene
 
 MOST_UPLOADS = 12
@@ -70,9 +70,10 @@ class Visitor:
         return Stage(scene, self._upload(scene.photo).photo, held)
 
     def full_size(self, photo: str) -> Photo:
-        source = samples()[photo].path if photo in samples() else self._upload(photo).file
         with _DECODING:
-            return load_image(source)
+            if photo in samples():
+                return full_size_sample(photo)
+            return load_image(self._upload(photo).file)
 
     def _upload(self, name: str) -> Upload:
         if upload := self.uploads.get(name):

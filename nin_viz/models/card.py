@@ -103,6 +103,10 @@ class Card(Record):
         return {layer.name: layer for layer in self.layers if isinstance(layer, Normalize)}
 
     @property
+    def first_layer_to_show(self) -> str:
+        return (*self.norm_layers, *self.insertion_points, self.names[0])[0]
+
+    @property
     def class_map_layer(self) -> str | None:
         """The layer whose maps average to the logits. A dense head has none."""
         averaged = isinstance(self.layers[-1], GlobalAverage) and len(self.layers) > 1

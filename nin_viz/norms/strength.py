@@ -20,3 +20,8 @@ def gain(before: Tensor, after: Tensor) -> float:
     """The factor that takes `before` to the strength of `after`. 1 if there is nothing to scale."""
     strength = rms(before)
     return rms(after) / strength if strength else 1.0
+
+
+def distance(maps: Tensor, original: Tensor) -> float:
+    """How far `maps` have moved, as a share of the original's strength."""
+    return rms(maps - original) / (rms(original) or 1.0)

@@ -13,7 +13,7 @@ from nin_viz.analysis.pairs import pair_at
 from nin_viz.analysis.stage import Stage
 from nin_viz.images.samples import samples
 from nin_viz.norms.kinds import parameter_values
-from nin_viz.render.tables import csv_bytes
+from nin_viz.render.tables import csv_text
 from nin_viz.scene import PANEL_LETTERS, Panel
 
 
@@ -51,7 +51,7 @@ def statistics_csv(stage: Stage) -> bytes:
             about = [letter, panel.title, layer, norm.kind, settings, panel.keep_strength]
             outcome = [stage.scene.card.labels[top], float(chance)]
             rows.append([*about, *dataclasses.astuple(effect(run, layer)), *outcome])
-    return csv_bytes(rows)
+    return csv_text(rows).encode("utf-8-sig")  # without the mark, Excel misreads α
 
 
 def python_lines(stage: Stage) -> str:

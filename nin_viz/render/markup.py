@@ -16,7 +16,7 @@ def tag(selector: str, *children: Content, **attributes: object) -> Markup:
     for key, value in attributes.items():
         if value is not None and value is not False:
             text = json.dumps(value) if isinstance(value, list | tuple | dict) else value
-            opening += f' {key.rstrip("_").replace("_", "-")}="{html.escape(str(text))}"'
+            opening += f' {key.replace("_", "-")}="{html.escape(str(text))}"'
     return Markup(
         f"<{opening}>" if name in ("img", "input") else f"<{opening}>{_text(children)}</{name}>"
     )

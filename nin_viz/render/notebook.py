@@ -19,8 +19,11 @@ from nin_viz.render.numbers import probability
 from nin_viz.render.overlays import Overlay, top_class_scale
 
 
-def show_maps(run: Run, layer: str = "norm1", channels: Sequence[int] = range(16)) -> Image.Image:
+def show_maps(
+    run: Run, layer: str | None = None, channels: Sequence[int] = range(16)
+) -> Image.Image:
     """On the as-trained scale, so that the pictures of two settings can be compared."""
+    layer = layer or run.network.card.first_layer_to_show
     pair = pair_at(run, layer) if layer in run.activations else None
     if pair is None:
         raise InputError(f"The layers are {', '.join(run.activations)}, not {layer!r}.")

@@ -1,7 +1,6 @@
 """What `nin-viz predict` writes: the classes in three formats, and overlays."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -43,20 +42,16 @@ def as_csv(predictions: Sequence[Prediction]) -> bytes:
         for each in predictions
         for rank, guess in enumerate(each.guesses, 1)
     ]
-    return tables.csv_bytes([("file", "rank", "index", "label", "probability"), *rows])
+    return tables.csv_text([("file", "rank", "index", "label", "probability"), *rows]).encode()
 
 
 FORMATS = {"table": as_table, "json": as_json, "csv": as_csv}
 
 
-def overlay_names(files: Sequence[Path]) -> dict[Path, str]:
-    """Photos of one name, in any case, get a number from the second on."""
-    seen: Counter[str] = Counter()
-    names = {}
-    for file in files:
-        seen[key := file.name.casefold()] += 1
-        names[file] = file.name + (f".{seen[key]}" if seen[key] > 1 else "") + OVERLAY_SUFFIX
-    return names
+def overlay_path(file: Path) -> Path:
+    """Within the overlays' folder. It keeps the photo's path, so that no two photos share one."""
+    whole = file.parent.resolve() / (file.name + OVERLAY_SUFFIX)
+    return whole.relative_to(Path.cwd() if whole.is_relative_to(Path.cwd()) else whole.anchor)
 
 
 def overlay_jpeg(photo: Photo, run: Run) -> bytes:

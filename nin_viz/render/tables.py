@@ -12,10 +12,10 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
-def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads α
+    return text.getvalue()
 
 
 def _as_text(cell: object) -> object:

@@ -84,7 +84,7 @@ class _Classes:
             hint = f" Did you mean {close[0]!r}?" if close else ""
             raise InputError(
                 f"{where}: {text!r} is not a label, WordNet id or number "
-                f"(0 to {len(self._labels) - 1}) of the model's classes.{hint}"
+                f"(0 to {len(self._labels) - 1}) of the model's classes. Is --model right?{hint}"
             )
         return found[0]
 

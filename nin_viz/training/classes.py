@@ -32,13 +32,20 @@ def of_sub_folders(listed: Mapping[Path, Sequence[str]]) -> Classes:
     found = {sub_folder(folder, name) for folder, names in listed.items() for name in names}
     if len(found) < 2:
         raise InputError(f"{min(found)} is the only class. Each class needs its own sub-folder.")
-    index = {label: position for position, label in enumerate(sorted(found))}
+    index = {label: position for position, label in enumerate(sorted(found, key=_alphabetical))}
     return Classes(tuple(index), lambda name: index[sub_folder(Path(), name)])
+
+
+def _alphabetical(label: str) -> tuple[str, str]:
+    return unicodedata.normalize("NFD", label).casefold(), label
 
 
 def sub_folder(folder: Path, name: str) -> str:
     first, inside, _ = name.partition("/")
     if not inside:
-        raise InputError(f"{folder / name} is in no class's sub-folder. Move it into one.")
+        raise InputError(
+            f"{folder / name} is in no class's sub-folder. "
+            "Name the folder that holds the classes' folders."
+        )
     # macOS spells an accent as a character of its own.
     return unicodedata.normalize("NFC", first)

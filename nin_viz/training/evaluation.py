@@ -8,11 +8,11 @@ from pathlib import Path
 from torch import Tensor
 
 from nin_viz.analysis.intervals import Share
+from nin_viz.analysis.variants import Variant
 from nin_viz.images.inputs import Box
 from nin_viz.images.photo_files import readable_photos
 from nin_viz.models.network import Network
 from nin_viz.training import pointing
-from nin_viz.training.variants import Variant
 
 
 @dataclass(frozen=True)

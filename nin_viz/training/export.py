@@ -15,6 +15,7 @@ from nin_viz.training.recipes import Recipe
 from nin_viz.training.student import Student
 
 _CLASS_MAP_STEP = 32
+_CALIBRATION_BATCHES = 24
 
 
 def export(
@@ -23,9 +24,8 @@ def export(
     photos: Photos,
     training: Training,
     folder: Path,
-    calibration_batches: int = 24,
 ) -> None:
-    statistics = _calibrate(student.cpu(), photos, calibration_batches)
+    statistics = _calibrate(student.cpu(), photos)
     card = Card(
         title=recipe.title,
         origin=recipe.origin,
@@ -41,14 +41,14 @@ def export(
 
 
 @torch.no_grad()
-def _calibrate(student: Student, photos: Photos, batches: int) -> dict[str, Moments]:
+def _calibrate(student: Student, photos: Photos) -> dict[str, Moments]:
     """Measure batch normalization's statistics on whole photos, which is what the app shows.
 
     Returns the moments of what enters each normalization layer.
     """
     feeding = {b.name: a.name for a, b in pairwise(student.layers) if isinstance(b, Normalize)}
     moments = {name: Moments() for name in feeding}
-    for index, inputs in enumerate(photos.whole_inputs(batches)):
+    for index, inputs in enumerate(photos.whole_inputs(_CALIBRATION_BATCHES)):
         for part in student.normalized_layers().values():
             part.momentum = 1 / (index + 1)
         outputs = student.train()(inputs)[2]

@@ -3,6 +3,7 @@
 import json
 import pickle
 import signal
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -24,7 +25,7 @@ from nin_viz.training.supervision import Supervision
 
 CHECKPOINT, CURVE = "checkpoint.pt", "curve.jsonl"
 _WARM_UP_STEPS = 20
-_HOLD_UNTIL = 0.3
+_WARM_BY, _HOLD_UNTIL = 0.1, 0.3
 _CHECKPOINT_SECONDS = 30
 _VALIDATIONS = 10
 
@@ -84,7 +85,7 @@ class Trainer:
                     assert minutes
                     reached = done_before + (1 - done_before) * (now - started) / (60 * minutes)
                 position.progress = min(1.0, reached)
-                bar.set_postfix(loss=losses[-1], photos=position.photos_seen, refresh=False)
+                bar.set_postfix(loss=losses[-1], refresh=False)
                 bar.update(int(100 * position.progress) - bar.n)
                 if int(_VALIDATIONS * position.progress) > int(_VALIDATIONS * previous):
                     self._validate(phase.side, fmean(losses))
@@ -93,6 +94,7 @@ class Trainer:
                     self.save()
                     saved = now
                 if stops:
+                    bar.write("Saved. Run the same command again to go on.", sys.stderr)
                     raise KeyboardInterrupt
 
     def step(self) -> float:
@@ -105,7 +107,9 @@ class Trainer:
         loss.backward()
         position.steps += 1
         position.photos_seen += phase.batch
-        rate = min(1, position.steps / _WARM_UP_STEPS, (1 - position.progress) / (1 - _HOLD_UNTIL))
+        # A run on a few photos is over in about as many steps as the warm-up has.
+        warmth = max(position.steps / _WARM_UP_STEPS, position.progress / _WARM_BY)
+        rate = min(1, warmth, (1 - position.progress) / (1 - _HOLD_UNTIL))
         # Smaller batches give noisier gradients.
         rate *= (phase.batch / self._recipe.phases[0].batch) ** 0.5
         for optimizer in self._optimizers:

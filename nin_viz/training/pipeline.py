@@ -2,30 +2,32 @@
 
 import os
 import shlex
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 
+from nin_viz.analysis.variants import Variant
 from nin_viz.errors import InputError
-from nin_viz.images.photo_files import photo_names
+from nin_viz.images.photo_files import photo_names, printable
 from nin_viz.models.card import Training
 from nin_viz.models.catalogue import load_model
 from nin_viz.norms.base import require_number
 from nin_viz.training import classes, datasets, evaluation, results, teacher
 from nin_viz.training.batches import Photos
-from nin_viz.training.cache import cached
+from nin_viz.training.cache import Cache, cached
 from nin_viz.training.export import export
 from nin_viz.training.lookalikes import lookalikes
 from nin_viz.training.loop import CHECKPOINT, Trainer
 from nin_viz.training.recipes import RECIPES
 from nin_viz.training.student import Student
 from nin_viz.training.unfold import require_same_layers, unfold
-from nin_viz.training.variants import Variant
 
 # Several public sets mix in ImageNet's validation photos, which we evaluate on.
 _VALIDATION_MARK = "ILSVRC2012_val"
+_CLASSES_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,10 @@ def train(job: Job, say: Callable[[str], None]) -> None:
     photos = Photos(caches, taught, dropped, recipe.held_out_one_in)
     say(
         f"Photos: {len(photos.training):,} to train on, {len(photos.held_out):,} held out, "
-        f"{len(dropped):,} dropped as lookalikes. Classes: {len(taught.labels):,}."
+        f"{len(dropped):,} dropped as lookalikes."
     )
+    if not guide:
+        say(_class_counts(taught, caches))
     if not photos.training:
         raise InputError("No photos are left to train on.")
 
@@ -114,6 +118,8 @@ def train(job: Job, say: Callable[[str], None]) -> None:
     if resuming:
         unused = " It takes the place of --start-from." if job.start_from else ""
         say(f"{job.checkpoint} is at {int(100 * trainer.position.progress)}%.{unused}")
+        if trainer.position.progress == 1:
+            say("It is only exported. To train anew, use another --work.")
     if earlier is not None and (before := earlier.card.training):
         # Counting on from here also gives other crops than the earlier run saw.
         trainer.position.photos_seen = before.images_seen
@@ -134,8 +140,15 @@ def train(job: Job, say: Callable[[str], None]) -> None:
             for label in [taught.of_path(caches[source].names[row])]
         }
         _record_accuracy(job.out, held_out, say)
-    say(f"Wrote {job.out}, after {seen:,} images.")
+    say(f"Wrote {job.out}, after {seen:,} images, with those of any model it started from.")
     say(f"Open it with: nin-viz --models {shlex.quote(str(job.out))}")
+
+
+def _class_counts(taught: classes.Classes, caches: Sequence[Cache]) -> str:
+    counts = Counter(taught.of_path(name) for cache in caches for name in cache.names)
+    fewest = sorted(range(len(taught.labels)), key=counts.__getitem__)[:_CLASSES_NAMED]
+    named = ", ".join(f"{printable(taught.labels[i])} ({counts[i]:,})" for i in fewest)
+    return f"{len(taught.labels):,} classes, from the one with fewest photos: {named}."
 
 
 def _record_accuracy(model: Path, answers: dict[str, int], say: Callable[[str], None]) -> None:

@@ -92,8 +92,8 @@ RECIPES = {
         base="nin-imagenet",
         held_out_one_in=10,
         phases=(
-            Phase(until=0.6, side=160, smallest_crop=0.6, batch=32),
-            Phase(until=1.0, side=224, smallest_crop=0.8, batch=32),
+            Phase(until=0.6, side=160, smallest_crop=0.6, batch=16),
+            Phase(until=1.0, side=224, smallest_crop=0.8, batch=16),
         ),
         muon_rate=0.002,
         adam_rate=4e-3,

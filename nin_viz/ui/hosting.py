@@ -52,14 +52,15 @@ class Hosting:
         return config | {key: value for key, value in chosen.items() if value}
 
 
-def may_download() -> bool:
-    """On a shared server, a visitor must not fill the owner's disk.
-
-    Behind a proxy the server still listens on loopback, but answers to another name.
-    """
+def is_private() -> bool:
+    """Behind a proxy, a shared server still listens on loopback, but answers to another name."""
     names = st.get_option("server.allowedHosts") or ["*"]
-    is_private = {st.get_option("server.address"), *names} <= _LOOPBACK
-    return is_private or os.environ.get(DOWNLOADS_VARIABLE) == "1"
+    return {st.get_option("server.address"), *names} <= _LOOPBACK
+
+
+def may_download() -> bool:
+    """On a shared server, a visitor must not fill the owner's disk."""
+    return is_private() or os.environ.get(DOWNLOADS_VARIABLE) == "1"
 
 
 def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

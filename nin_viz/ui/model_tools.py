@@ -59,7 +59,8 @@ def _more_models() -> None:
 def _get(name: str) -> None:
     slot = st.empty()
     try:
-        catalogue.download(name, partial(slot.progress, text="Downloading"))
+        if name not in catalogue.cards():
+            catalogue.download(name, partial(slot.progress, text="Downloading"))
     except InputError as error:
         with slot:
             note(str(error), alert=True)

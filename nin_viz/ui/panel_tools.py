@@ -94,7 +94,10 @@ def _recipe_picker(index: int) -> None:
             on_its_own_scale = issubclass(KINDS[name].build, Standardizing)
             _change(index, norm=KINDS[name].build(), preset=None, keep_strength=on_its_own_scale)
 
-    current = panel.matching_preset or panel.shown_norm(session.scene().card).kind
+    card = session.scene().card
+    current = panel.matching_preset or panel.shown_norm(card).kind
+    if current != "batch" and not all(layer.mean for layer in card.norm_layers.values()):
+        del titles["batch"]  # it needs the statistics that only our own LRN layers carry
     st.selectbox(
         f"Preset or method of panel {PANEL_LETTERS[index]}",
         list(titles),

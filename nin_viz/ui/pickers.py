@@ -113,5 +113,7 @@ def _accuracy(card: Card) -> str:
     measured = card.accuracy
     if measured is None:
         return "Its accuracy has not been measured."
-    scores = f"{measured.top1:.1%} top-1, {measured.top5:.1%} top-5"
+    scores = f"{measured.top1:.1%} top-1"
+    if len(card.labels) > 10:  # among few classes, the top five say nothing
+        scores += f", {measured.top5:.1%} top-5"
     return f"{scores} on {measured.images:,} {measured.data}."

@@ -11,9 +11,10 @@ from nin_viz.errors import InputError
 from nin_viz.live.visitors import VISITORS, Visitor
 from nin_viz.models import catalogue
 from nin_viz.scene import DEFAULT_PHOTO, Scene
+from nin_viz.ui import hosting
 
 _ASK_FOR_PHOTO = (
-    "These settings were made on an uploaded photo, which a link never holds. "
+    "These settings were made on an uploaded photo that is not here: a link never holds one. "
     "Upload it to see the same picture; until then they apply to a sample."
 )
 
@@ -35,11 +36,12 @@ def start() -> None:
         query = {key: value for key, value in st.query_params.items() if not key.startswith("utm_")}
         st.session_state.scene, problems = links.from_query(query)
         st.session_state.notices = [f"In this link, {problem}" for problem in problems]
-        notices().extend(catalogue.listing().problems)
+        if hosting.is_private():  # they name paths on the server
+            notices().extend(catalogue.listing().problems)
     try:
         catalogue.shared_model(scene().model)
     except InputError as error:
-        notify(str(error))
+        notify(str(error) if hosting.is_private() else "That network's files are damaged.")
         change(model=catalogue.DEFAULT_MODEL)
     if not visitor().has(scene().photo):
         # Not through `changed`, which would forget the link's channels and scales.
@@ -48,8 +50,8 @@ def start() -> None:
         notify(_ASK_FOR_PHOTO)
     try:
         stage()
-    except InputError:  # its cause would name a path on the server
-        notify(f"“{scene().photo}” is missing or is not a photo that can be read.")
+    except InputError as error:
+        notify(str(error))
         change(photo=DEFAULT_PHOTO)
 
 

@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from nin_viz.analysis.stage import Stage
+from nin_viz.errors import InputError
 from nin_viz.render.markup import Content, tag
 from nin_viz.ui import session
 
@@ -80,7 +81,10 @@ def lazy_tabs(tabs: Mapping[str, Callable[[], None]]) -> None:
     for title, tab in zip(tabs, st.tabs(list(tabs), **binding), strict=True):
         if title == current:
             with tab:
-                tabs[title]()
+                try:
+                    tabs[title]()
+                except InputError as error:
+                    note(str(error), alert=True)
 
 
 def with_progress(items: Iterable[_Item], count: int, title: str) -> list[_Item]:

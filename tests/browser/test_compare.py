@@ -145,3 +145,11 @@ def test_inspecting_another_panel_leaves_explores_settings_alone(visit):
     expect(visitor.page.get_by_role("region", name="Inspector")).to_contain_text("A · LRN off")
     visitor.page.get_by_role("link", name="Explore").click()
     expect(visitor.page.locator(".inspector")).to_contain_text("B · As trained")
+
+
+def test_batch_norm_without_statistics_gives_a_notice_in_each_tab(visit):
+    visitor = visit("compare?lrn_after=relu1&norm=batch&tab=sweep")
+    for tab in ("Contrast", "Difference"):
+        visitor.page.get_by_role("tab", name=tab).click()
+        panel = visitor.page.get_by_role("tabpanel", name=tab)
+        expect(panel.locator("[data-testid=stHtml] .notice")).to_contain_text("stored mean")

@@ -60,7 +60,7 @@ def test_a_link_never_holds_an_upload(visit):
     sample = owner.pixels(MAPS)
     owner.upload("private.png", marked(90, 120, 0.5, 0.5))
     other = visit(owner.page.url)
-    expect(other.page.get_by_text("which a link never holds")).to_be_visible()
+    expect(other.page.get_by_text("a link never holds one")).to_be_visible()
     assert "private" not in owner.page.url + other.page.content()
     assert np.array_equal(other.pixels(MAPS), sample)
     other.upload("copy.png", marked(90, 120, 0.5, 0.5))

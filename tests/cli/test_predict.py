@@ -68,12 +68,9 @@ def test_overlays_lie_on_the_evidence_and_never_replace_or_become_photos():
     photo.paste((255, 0, 0), (0, 0, 32, 64))
     photo.save("colours/a.png")
     for _ in range(2):
-        assert len(json.loads(predict("colours --overlays colours --format json").stdout)) == 5
-    assert {path.name for path in Path("colours").glob("a.*")} == {
-        "a.png",
-        "a.png.heatmap.jpg",
-        "a.png.2.heatmap.jpg",
-    }
+        assert len(json.loads(predict("colours --overlays . --format json").stdout)) == 5
+    overlays = {path.as_posix() for path in Path().rglob("a.*.jpg")}
+    assert overlays == {"colours/a.png.heatmap.jpg", "colours/red/a.png.heatmap.jpg"}
     change = abs(np.asarray(Image.open("colours/a.png.heatmap.jpg"), int) - np.asarray(photo))
     assert change[:, :24].mean() > 20 > 2 > change[:, 44:].mean()
 

@@ -140,7 +140,8 @@ def test_own_classes_are_learnt_without_a_teacher_and_listed_in_the_app(shapes):
     trained = 40 - card.accuracy.images
     assert f"{trained} to train on" in result.output
     assert 5 * trained <= card.training.images_seen <= 5 * trained + 4
-    assert network.run(load_image("mine/évier/0.png")).logits.argmax() == 1
+    assert "<b>sky (20), évier (20)" in result.output
+    assert network.run(load_image("mine/évier/0.png")).probabilities[1] > 0.7
 
 
 def test_own_classes_keep_the_hidden_layers_of_the_model_that_they_start_from(shapes, tiny):

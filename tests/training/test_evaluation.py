@@ -1,10 +1,10 @@
 import pytest
 
 from nin_viz.analysis.intervals import Share
+from nin_viz.analysis.variants import variants
 from nin_viz.models.folders import read_network
 from nin_viz.training.answers import from_folders
 from nin_viz.training.evaluation import evaluate
-from nin_viz.training.variants import variants
 from tests.training.stand_ins import write_colour_model, write_colour_photos
 
 

@@ -4,9 +4,9 @@ from PIL import Image
 
 from nin_viz import InputError, load_model
 from nin_viz.analysis.intervals import Share
+from nin_viz.analysis.variants import Variant
 from nin_viz.images.inputs import Box
 from nin_viz.training import answers, evaluation, pointing
-from nin_viz.training.variants import Variant
 from tests.training.stand_ins import write_colour_model
 
 

@@ -4,18 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from torch import Tensor
-
 from nin_viz.analysis.evidence import results
 from nin_viz.analysis.intervals import Estimate, Share
+from nin_viz.analysis.variants import Variant
 from nin_viz.errors import InputError
 from nin_viz.images.edits import Edits
 from nin_viz.images.photo_files import readable_photos
 from nin_viz.models.folders import read_network
 from nin_viz.models.run import Run
-from nin_viz.norms.strength import rms
+from nin_viz.norms.strength import distance
 from nin_viz.training.evaluation import rank
-from nin_viz.training.variants import Variant
 
 SETTINGS = {
     "alpha": (1e-6, 1e-5, 3e-5, 3e-4, 1e-3),
@@ -91,17 +89,13 @@ def _outcome(run: Run, answer: int, layer: str) -> _Outcome:
         [
             (
                 is_right(each),
-                _moved(each.input_of(layer), run.input_of(layer)),
-                _moved(each.activations[layer], run.activations[layer]),
+                distance(each.input_of(layer), run.input_of(layer)),
+                distance(each.activations[layer], run.activations[layer]),
             )
             for each in contrasts
         ],
         [bool(each.logits.argmax() != run.logits.argmax()) for each in shifts],
     )
-
-
-def _moved(maps: Tensor, original: Tensor) -> float:
-    return rms(maps - original) / (rms(original) or 1.0)
 
 
 def _setting_point(variant: Variant, before: list[bool], after: list[bool]) -> results.SettingPoint:

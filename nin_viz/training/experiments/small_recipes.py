@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import asdict, replace
 
 from nin_viz.models.architectures import cifar_nin
+from nin_viz.models.geometry import parameter_count
 from nin_viz.models.layers import Conv, Dense, Layer, Normalize, Pool, ReLU
 from nin_viz.models.shapes import output_shapes
 from nin_viz.norms.lrn import LRN
@@ -36,8 +37,7 @@ def recipes(width: int) -> dict[str, Recipe]:
 
 
 def parameters(layers: tuple[Layer, ...]) -> int:
-    weighted = (layer.build() for layer in layers if isinstance(layer, Conv | Dense))
-    return sum(tensor.numel() for module in weighted for tensor in module.parameters())
+    return sum(map(parameter_count, layers))
 
 
 def digest(recipe: Recipe) -> str:

@@ -3,8 +3,8 @@
 import streamlit as st
 import torch
 
-from nin_viz.analysis.shifts import SHIFTS, shift_curve
-from nin_viz.images.edits import LONGEST_SHIFT, UNEDITED
+from nin_viz.analysis.shifts import shift_curve, shifts_for
+from nin_viz.images.edits import UNEDITED
 from nin_viz.live.views.classes import TopClasses
 from nin_viz.live.views.heatmap import ClassHeatmap
 from nin_viz.models.catalogue import cards
@@ -18,10 +18,11 @@ from nin_viz.ui.widgets import chart, note, toolbar, with_progress
 def show() -> None:
     scene = session.scene()
     models = [name for name in scene.model_and_rival if cards()[name].labels == scene.card.labels]
+    longest = shifts_for(scene.card)[-1]
     with toolbar("edit-bar"):
         st.markdown("**Drag on a photo** to hide a part.", width="content")
         sliders.scene_slider("patch_size", "Patch", (0.1, 1, 0.01))
-        sliders.scene_slider("shift", "Shift", (-LONGEST_SHIFT, LONGEST_SHIFT, 1), unit=" px")
+        sliders.scene_slider("shift", "Shift", (-longest, longest, 1), unit=" px")
         st.button(
             "Undo", disabled=scene.edits == UNEDITED, on_click=session.change, kwargs=dict(UNEDITED)
         )
@@ -39,21 +40,22 @@ def show() -> None:
 
 def _shift_chart(models: list[str]) -> None:
     stage = session.stage()
+    shifts = shifts_for(stage.scene.card)
     series, summaries = {}, []
     for name in models:
         chances = torch.stack(
-            with_progress(shift_curve(stage.for_model(name)), len(SHIFTS), "Shifting")
+            with_progress(shift_curve(stage.for_model(name)), len(shifts), "Shifting")
         )
         own, tops, title = chances[:, stage.target], chances.argmax(1), cards()[name].title
         series[title] = own.tolist()
         low, high = (probability(float(end)) for end in own.aminmax())
-        changes = int((tops != tops[SHIFTS.index(0)]).sum())
+        changes = int((tops != tops[shifts.index(0)]).sum())
         summaries.append(
             f"{title}: {low} to {high}, "
-            f"with another top class at {changes} of {len(SHIFTS) - 1} shifts."
+            f"with another top class at {changes} of {len(shifts) - 1} shifts."
         )
     figure = figures.curves(
-        SHIFTS, series, "shift in input pixels", "probability", mark=stage.scene.shift, height=200
+        shifts, series, "shift in input pixels", "probability", mark=stage.scene.shift, height=200
     )
-    chart(figure, "shifts", lambda index, _: session.change(shift=SHIFTS[index]))
+    chart(figure, "shifts", lambda index, _: session.change(shift=shifts[index]))
     note(" ".join(summaries), " A flat curve is tolerance; one photo is only one case.")

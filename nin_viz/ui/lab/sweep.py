@@ -52,7 +52,8 @@ def _filmstrip(stage: Stage, parameter: Parameter, points: Sequence[Point]) -> M
     heats = torch.stack([100 * each.heatmap.values / max(each.top_peak, floor) for each in points])
     maps_on = maps_scale(scale_ends(stage)[0], bool(maps.amin() < 0))
     heat_on = Scale(100, HEAT)
-    pixels = stage.as_trained.seen.pixels[::2, ::2]
+    step = 1 + scene.card.preprocessing.size // 200
+    pixels = stage.as_trained.seen.pixels[::step, ::step]
     frames = []
     for point, shares in zip(points, heats, strict=True):
         heat = Overlay(shares, point.heatmap.extent, heat_on, scene.opacity)

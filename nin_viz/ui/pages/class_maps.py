@@ -9,6 +9,8 @@ from nin_viz.live.views.class_focus import ClassFocus
 from nin_viz.live.views.class_grid import ClassGrid
 from nin_viz.live.views.rivals import WhyNot, Winners
 from nin_viz.live.visitors import Visitor
+from nin_viz.models.card import Card
+from nin_viz.models.groups import group_named
 from nin_viz.render import class_exports, readings
 from nin_viz.scene import LONGEST_NAME
 from nin_viz.ui import live, pickers, session, sliders
@@ -57,6 +59,10 @@ def _view_options() -> None:
         choice("Input size", "enlarge", {each: f"{each * size:g} px" for each in (1.0, 1.5, 2.0)})
 
 
+def _examples(card: Card) -> str:
+    return "dog, bird, car, koala" if group_named(card, "car") else ", ".join(card.labels[:3])
+
+
 def _maps() -> None:
     scene = session.scene()
     with toolbar("reading-bar"):
@@ -64,7 +70,7 @@ def _maps() -> None:
             choice("Reading", "reading", readings.TITLES)
         st.text_input(
             "Search the classes",
-            placeholder="Search: dog, bird, car, koala…",
+            placeholder=f"Search: {_examples(scene.card)}…",
             icon=":material/search:",
             max_chars=LONGEST_NAME,
             label_visibility="collapsed",

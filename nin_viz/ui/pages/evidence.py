@@ -149,7 +149,8 @@ def _topics() -> dict[str, _Topic]:
         "Heads": _Topic(
             {"Global averaging overfits less than a dense head": findings.heads(small)},
             published.HEADS,
-            f"{runs} As in the paper, the dense layer reads the ten last maps.",
+            f"{runs} As in the paper, the dense layer reads the ten last maps, which makes them "
+            "a hidden layer, with batch normalization too.",
             cache(
                 lambda: [
                     charts.by_seed(small, _HEADS, "gap", "test error less training error"),

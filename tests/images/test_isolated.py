@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from nin_viz import InputError, load_image
-from nin_viz.images.working import open_upload
+from nin_viz.images.isolated import open_upload
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def test_a_bomb_is_refused_without_the_memory_that_it_asks_for():
         b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
     )
     capped = (
-        "import sys, resource, psutil; from nin_viz.images.working import open_upload;"
+        "import sys, resource, psutil; from nin_viz.images.isolated import open_upload;"
         "cap = psutil.Process().memory_info().vms + 100_000_000;"
         "resource.setrlimit(resource.RLIMIT_AS, (cap, cap));"
         "open_upload(sys.stdin.buffer.read(), '')"
