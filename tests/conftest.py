@@ -6,7 +6,7 @@ import torch
 from hypothesis import settings
 
 from nin_viz.images.samples import load_sample
-from nin_viz.models.catalogue import cards, shared_model
+from nin_viz.models.catalogue import shared_model
 
 # Whoever runs the tests may have downloads and model folders of their own.
 EMPTY = tempfile.TemporaryDirectory()
@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 torch.set_num_threads(1)
 
 
-@pytest.fixture(params=list(cards()))
+@pytest.fixture(params=["nin-imagenet", "alexnet-imagenet"])
 def model_name(request):
     return request.param
 

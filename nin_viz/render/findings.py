@@ -91,7 +91,11 @@ def mlpconv(small: SmallResults) -> Finding:
 def heads(small: SmallResults) -> Finding:
     title, average = "The gap between training and test error", ("base", "with global averaging")
     rivals = (("dense", "with a dense head"), ("dense-dropout", "with a dense head and dropout"))
-    return _contest(small, "gap", title, average, *rivals)
+    found = _contest(small, "gap", title, average, *rivals)
+    worst = max(max(small.of(name, "training_error")) for name, _ in (average, *rivals))
+    return Finding(
+        found.verdict, (*found.sentences, f"No training error is over {percent(worst)}.")
+    )
 
 
 def verdict(signs: Iterable[int]) -> str:
@@ -140,4 +144,4 @@ def _tally(claim: str, signs: list[int], cases: str) -> str:
 
 
 def _scored(point: SettingPoint) -> str:
-    return f"{percent(point.top1.value)} ({SYMBOLS[point.parameter]} = {number(point.value)})"
+    return f"{percent(point.top1.value)} ({SYMBOLS[point.parameter]}\xa0=\xa0{number(point.value)})"

@@ -35,7 +35,8 @@ def folder(tmp_path):
     return shutil.copytree(bundled("pretrained") / "nin-imagenet", tmp_path / "my model")
 
 
-def test_a_folder_loads_as_an_editor_saves_its_card(folder, nin, photo):
+def test_a_folder_loads_as_an_editor_saves_its_card(folder, photo):
+    nin = nin_viz.load_model("nin-imagenet")
     card = folder / "card.json"
     card.write_text(card.read_text(), encoding="utf-8-sig", newline="\r\n")
     assert torch.equal(nin_viz.load_model(str(folder)).run(photo).logits, nin.run(photo).logits)

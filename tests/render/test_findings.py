@@ -100,4 +100,4 @@ def test_networks_differ_only_where_their_intervals_part():
 def test_a_better_setting_is_named_only_beyond_luck():
     # Among two settings, 2^-6 is not under 0.025 / 2, but 2^-7 is.
     assert "None beats" in findings.settings([network(gained=6)]).sentences[0]
-    assert "luck, with 50.7% (n = 3)" in findings.settings([network(gained=7)]).sentences[0]
+    assert "luck, with 50.7% (n\xa0=\xa03)" in findings.settings([network(gained=7)]).sentences[0]

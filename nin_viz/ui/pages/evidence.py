@@ -124,7 +124,7 @@ def _topics() -> dict[str, _Topic]:
             cache(lambda: [charts.contrast_accuracy(nets), *map(charts.contrast_features, nets)]),
         ),
         "Shifts": _Topic(
-            {"Global averaging tolerates shifts": findings.shifts(nin, alexnet)},
+            {"NIN tolerates shifts better than AlexNet": findings.shifts(nin, alexnet)},
             published.SHIFTS,
             f"{photos} The two networks differ in more than their heads, and a less accurate one "
             "changes its mind more easily, so this does not isolate the head.",
