@@ -89,7 +89,7 @@ def train(job: Job, say: Callable[[str], None]) -> None:
     taught = classes.of_imagenet() if guide else classes.of_sub_folders(listed)
     torch.manual_seed(0)
     classifier = guide.classifier if guide else None
-    student = Student(recipe.layers(len(taught.labels)), classifier, recipe.dropout_after)
+    student = Student(recipe, len(taught.labels), classifier)
     if earlier is not None:
         require_same_layers(student, earlier)
     job.out.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from nin_viz.models import architectures
 from nin_viz.models.layers import Layer
+from nin_viz.training.smooth_basis import FOR_11_PX, Frequencies
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Recipe:
     coarse_hint: str | None = None  # likewise, where a dense head leaves no class maps
     base: str | None = None  # the model whose hidden layers it starts from
     dropout_after: str | None = None  # the layer that loses half of its outputs in training
+    frequencies: Frequencies = FOR_11_PX  # that the first filters may hold
     held_out_one_in: int = 50
     phases: tuple[Phase, ...] = _GROWING
     muon_rate: float = 0.012
@@ -76,6 +78,7 @@ RECIPES = {
         fit="centre",
         licence="CIFAR-10 states no licence. Its authors ask that Krizhevsky (2009) be cited.",
         side=32,
+        frequencies=(4.1, 1.5, 1.1),
         phases=(
             Phase(until=0.55, side=24, smallest_crop=0.7, batch=64),
             Phase(until=1.0, side=32, smallest_crop=0.85, batch=64),

@@ -1,7 +1,5 @@
 """A chain of layers with training aids, all of which fold away into plain weights."""
 
-import math
-from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +8,8 @@ from torch.nn import functional
 from nin_viz.models import winograd
 from nin_viz.models.architectures import ALEXNET_HEAD_SIDE
 from nin_viz.models.layers import Conv, Dense, GlobalAverage, Layer, ReLU
+from nin_viz.training.recipes import Recipe
+from nin_viz.training.smooth_basis import Frequencies, smooth_basis
 
 # Gives an RMS of about 55 after a ReLU, where the paper's LRN bites.
 ACTIVATION_SCALE = 80.0
@@ -26,11 +26,12 @@ class Normalized(nn.Module):
     variance: Tensor
     basis: Tensor | None
 
-    def __init__(self, layer: Conv | Dense) -> None:
+    def __init__(self, layer: Conv | Dense, frequencies: Frequencies) -> None:
         super().__init__()
         self.layer = layer
         sees_pixels = isinstance(layer, Conv) and layer.inputs == 3
-        self.register_buffer("basis", _smooth_basis(layer) if sees_pixels else None)
+        side = layer.kernel if isinstance(layer, Conv) else 1
+        self.register_buffer("basis", smooth_basis(side, frequencies) if sees_pixels else None)
         start = _first_filters(layer, None if self.basis is None else len(self.basis))
         self.filters = nn.Parameter(functional.normalize(start))
         self.shift = nn.Parameter(torch.zeros(layer.outputs))
@@ -99,16 +100,16 @@ class Student(nn.Module):
 
     def __init__(
         self,
-        layers: Sequence[Layer],
+        recipe: Recipe,
+        classes: int,
         classifier: tuple[Tensor, Tensor] | None = None,
-        dropout_after: str | None = None,
     ) -> None:
         super().__init__()
-        self._dropout_after = dropout_after
-        self.layers = tuple(layers)
+        self._dropout_after = recipe.dropout_after
+        self.layers = layers = recipe.layers(classes)
         self.last = next(item for item in reversed(layers) if isinstance(item, Conv | Dense))
         body = self.layers[: self.layers.index(self.last)]
-        self.body = nn.ModuleDict({layer.name: _trainable(layer) for layer in body})
+        self.body = nn.ModuleDict({layer.name: _trainable(layer, recipe) for layer in body})
         self.has_class_maps = isinstance(layers[-1], GlobalAverage)
         weight, bias = classifier or (torch.eye(self.last.outputs), torch.zeros(self.last.outputs))
         self.features = Projection(self.last.inputs, weight.shape[1])
@@ -158,9 +159,9 @@ def _least_squares(matrix: Tensor, target: Tensor) -> Tensor:
     return solution.float()
 
 
-def _trainable(layer: Layer) -> nn.Module:
+def _trainable(layer: Layer, recipe: Recipe) -> nn.Module:
     if isinstance(layer, Conv | Dense):
-        return Normalized(layer)
+        return Normalized(layer, recipe.frequencies)
     return nn.ReLU(inplace=True) if isinstance(layer, ReLU) else layer.build()
 
 
@@ -172,29 +173,3 @@ def _first_filters(layer: Conv | Dense, basis_size: int | None) -> Tensor:
     columns = basis_size or layer.inputs // layer.groups * layer.kernel**2
     noise: Tensor = torch.randn(layer.outputs, columns) / columns**0.5
     return torch.eye(layer.outputs, columns) + 0.3 * noise if layer.kernel == 1 else noise
-
-
-def _smooth_basis(layer: Conv | Dense) -> Tensor:
-    """Windowed cosines of low frequency, in brightness and two colour axes, as (count, H·W·3).
-
-    Filters built from them cannot collect pixel noise, which Muon would otherwise amplify.
-    """
-    assert isinstance(layer, Conv)
-    side = layer.kernel
-    position = (torch.arange(side) + 0.5) / side
-    window = torch.exp(-(((position - 0.5) / 0.3) ** 2) / 2)
-    waves = [torch.cos(math.pi * count * position) * window for count in range(side)]
-    # Photos are weaker in colour and in fine detail, so those parts are weighted up.
-    axes = (((1, 1, 1), 7.2, 1.0), ((1, 0, -1), 3.2, 3.5), ((1, -2, 1), 2.3, 4.0))
-    patterns = []
-    for colour, highest, strength in axes:
-        for down in range(side):
-            for across in range(side):
-                if (frequency := math.hypot(down, across)) <= highest:
-                    plane = torch.outer(waves[down], waves[across])
-                    if frequency:
-                        flat = torch.outer(window, window)
-                        plane = plane - flat * plane.sum() / flat.sum()
-                    pattern = plane[:, :, None] * torch.tensor(colour) * strength
-                    patterns.append(pattern.flatten() / plane.norm() * (0.4 + frequency) ** 0.9)
-    return torch.stack(patterns)

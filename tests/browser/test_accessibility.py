@@ -25,6 +25,7 @@ def test_axe_finds_nothing_serious_in_our_components(visit, path, scheme):
         for node in found["nodes"]
     }
     assert not serious
+    assert "color-contrast" in {rule["id"] for rule in report["passes"]}  # it did look
 
 
 def test_tab_reaches_every_control_and_the_keys_work_them(visit):

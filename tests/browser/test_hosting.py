@@ -47,11 +47,11 @@ def test_two_replicas_under_a_sub_path_keep_each_visitor_and_take_over(visit, tm
         visitor.settle()
         assert_classes(visitor, photo="espresso", k=6, beta=0.7)
 
-        notice = visit(f"{address}/?photo=week 1/cut.jpg").page.get_by_role("alert")
+        notice = visit(f"{address}/?photo=week 1/cut.jpg").page.get_by_role("alert").first
         expect(notice).to_have_text(
             "“week 1/cut.jpg” is missing or is not a photo that can be read."
         )
-        outside = visit(f"{address}/?photo={photos / 'cut.jpg'}").page.get_by_role("alert")
+        outside = visit(f"{address}/?photo={photos / 'cut.jpg'}").page.get_by_role("alert").first
         expect(outside).to_contain_text("was ignored")
 
 

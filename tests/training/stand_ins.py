@@ -81,7 +81,7 @@ ALEXNET = Recipe(
 
 
 def new_student(recipe: Recipe) -> Student:
-    return Student(recipe.layers(CLASSES), Teacher().classifier)
+    return Student(recipe, CLASSES, Teacher().classifier)
 
 
 def write_photos(folder: Path, count: int, seed: int = 0) -> Path:

@@ -9,6 +9,7 @@ from nin_viz.models.layers import Conv, Dense, Layer, Normalize, Pool, ReLU
 from nin_viz.models.shapes import output_shapes
 from nin_viz.norms.lrn import LRN
 from nin_viz.training.recipes import RECIPES, Phase, Recipe
+from nin_viz.training.smooth_basis import FOR_11_PX
 
 CLASSES = 10
 _CIFAR = RECIPES["nin-cifar10"]
@@ -18,7 +19,7 @@ def recipes(width: int) -> dict[str, Recipe]:
     base = cifar_nin(CLASSES, width)
     # No crops, as in the paper's comparison of heads: they would hide the overfitting.
     whole = Phase(until=1.0, side=32, smallest_crop=1.0, batch=64)
-    alike = replace(_CIFAR, phases=(whole,), muon_rate=0.03)
+    alike = replace(_CIFAR, phases=(whole,), muon_rate=0.03, frequencies=FOR_11_PX)
 
     def recipe(layers: tuple[Layer, ...], dropout_after: str | None = None) -> Recipe:
         return replace(alike, layers=lambda _: layers, dropout_after=dropout_after)

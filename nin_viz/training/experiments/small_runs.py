@@ -62,7 +62,7 @@ def _run(
     recipe: Recipe, seed: int, epochs: int, photos: Photos, unseen: Photos, folder: Path
 ) -> SmallRun:
     torch.manual_seed(seed)
-    student = Student(recipe.layers(small_recipes.CLASSES), dropout_after=recipe.dropout_after)
+    student = Student(recipe, small_recipes.CLASSES)
     trainer = Trainer(student, recipe, photos, folder)
     if not trainer.position.steps:
         # The count decides the order of the images, so each seed gets its own.
