@@ -1,6 +1,5 @@
 """A chain of layers with training aids, all of which fold away into plain weights."""
 
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional

@@ -6,8 +6,9 @@ from torchvision.models import AlexNet_Weights
 
 import nin_viz
 from nin_viz import LRN, InputError
-from nin_viz.images.samples import load_sample
+from nin_viz.images.samples import load_sample, samples
 from nin_viz.locations import bundled
+from nin_viz.models.catalogue import cards
 
 
 def test_the_bundled_models_fit_in_50_mb():
@@ -28,6 +29,28 @@ def test_each_slider_changes_the_pattern_beyond_a_rescaling(model, sample, norm)
     run = model.run(load_sample(sample))
     maps = (each.activations["norm1"].flatten() for each in (run, run.with_norm(norm)))
     assert (1 - torch.cosine_similarity(*maps, dim=0) ** 2).sqrt() >= 0.03
+
+
+@pytest.mark.parametrize("name", cards())
+def test_few_channels_are_dead(name):
+    network = nin_viz.load_model(name)
+    runs = [network.run(load_sample(sample)) for sample in samples()]
+    for layer in network.card.insertion_points:
+        if runs[0].activations[layer].shape[1] > 1:  # a dense unit may rest on ten photos
+            peaks = torch.stack([run.activations[layer].amax((1, 2)) for run in runs]).amax(0)
+            assert (peaks == 0).float().mean() < 0.02, layer
+
+
+def test_the_cifar_nin_has_the_papers_layers_and_standard_classes():
+    network = nin_viz.load_model("nin-cifar10")
+    assert sum(weight.numel() for weight in network.parameters()) == 966_986
+    assert (
+        " ".join(network.card.labels)
+        == "airplane automobile bird cat deer dog frog horse ship truck"
+    )
+    run = network.run(load_sample("macaw"))
+    assert run.class_maps.shape == (10, 8, 8)
+    torch.testing.assert_close(run.class_maps.mean((1, 2)), run.logits)
 
 
 @pytest.fixture

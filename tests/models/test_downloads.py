@@ -83,7 +83,7 @@ def test_without_a_network_it_says_so(offer):
     offer("caffe-alexnet", port=free_port(), keep_checksum=True)
     with pytest.raises(InputError, match=r"could not be reached.*bundled models"):
         nin_viz.load_model("caffe-alexnet")
-    assert list(catalogue.cards()) == ["nin-imagenet", "alexnet-imagenet"]
+    assert list(catalogue.cards()) == ["nin-imagenet", "alexnet-imagenet", "nin-cifar10"]
 
 
 @pytest.mark.parametrize("name", ["caffe-alexnet", "authors-nin"])
