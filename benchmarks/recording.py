@@ -32,6 +32,7 @@ with serving() as address, mouse.launched() as browser:
         page.mouse.up()
     screen.send("Page.stopScreencast")
 
+frames.sort()  # they are encoded side by side, and can arrive out of order
 pictures = [Image.open(io.BytesIO(data)) for _, data in frames[:-1]]
 first, *rest = (each.resize((_WIDTH, _WIDTH * each.height // each.width)) for each in pictures)
 durations = [round(1000 * (later - sooner)) for (sooner, _), (later, _) in pairwise(frames)]
