@@ -54,7 +54,7 @@ def contrast_accuracy(networks: Sequence[NetworkResults]) -> go.Figure:
 
 def contrast_features(net: NetworkResults) -> go.Figure:
     points = {point.contrast: (point.moved_in, point.moved_out) for point in net.contrasts}
-    points = dict(sorted((points | {1.0: (Estimate(0, 0),) * 2}).items(), key=lambda pair: pair[0]))
+    points = dict(sorted((points | {1.0: (Estimate(0, 0),) * 2}).items()))
     series = {
         title: [pair[place] for pair in points.values()]
         for place, title in enumerate(("before LRN", "after LRN"))

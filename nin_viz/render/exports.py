@@ -13,8 +13,8 @@ from nin_viz.analysis.pairs import pair_at
 from nin_viz.analysis.stage import Stage
 from nin_viz.images.samples import samples
 from nin_viz.norms.kinds import parameter_values
-from nin_viz.render.tables import csv_text
 from nin_viz.scene import PANEL_LETTERS, Panel
+from nin_viz.tables import csv_text
 
 
 def arrays_npz(stage: Stage) -> bytes:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from nin_viz import tables
 from nin_viz.analysis.heatmaps import heatmap
 from nin_viz.analysis.predictions import Prediction
 from nin_viz.images.decode import Photo
 from nin_viz.images.photo_files import printable
 from nin_viz.models.run import Run
-from nin_viz.render import stills, tables
+from nin_viz.render import stills
 from nin_viz.render.numbers import probability
 from nin_viz.render.overlays import Overlay, top_class_scale
 

@@ -134,11 +134,9 @@ def train(job: Job, say: Callable[[str], None]) -> None:
     record = Training(recipe=job.recipe, data=trainer.data, teacher=name, images_seen=seen)
     export(student, recipe, photos, record, job.out)
     if not guide and photos.held_out:
-        held_out = {
-            os.fspath(list(listed)[source] / caches[source].names[row]): label
-            for source, row in photos.held_out
-            for label in [taught.of_path(caches[source].names[row])]
-        }
+        folders = list(listed)
+        files = [(folders[source], caches[source].names[row]) for source, row in photos.held_out]
+        held_out = {os.fspath(folder / file): taught.of_path(file) for folder, file in files}
         _record_accuracy(job.out, held_out, say)
     say(f"Wrote {job.out}, after {seen:,} images, with those of any model it started from.")
     say(f"Open it with: nin-viz --models {shlex.quote(str(job.out))}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from nin_viz.analysis.intervals import Share
 from nin_viz.models import catalogue, folders
 from nin_viz.models.card import Accuracy
-from nin_viz.render.tables import aligned
+from nin_viz.tables import aligned
 from nin_viz.training.evaluation import Evaluation
 
 

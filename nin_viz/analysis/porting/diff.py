@@ -11,6 +11,7 @@ from nin_viz.errors import InputError
 from nin_viz.images.decode import Photo
 from nin_viz.models.network import Network
 from nin_viz.models.run import Run
+from nin_viz.tables import aligned
 
 _LOOK_AHEAD = 8  # hand-written LRN can take several steps
 
@@ -48,8 +49,7 @@ class Diff:
             )
             mark = "← first difference" if row.layer == self.first else ""
             cells.append((row.layer, shapes[0], row.port_step or "–", shapes[1], error, mark))
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        lines = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells]
+        lines = aligned(cells, gap=2)
         verdict = f"They part at {self.first}. {self.cause or 'No known slip explains it.'}"
         lines.append(verdict if self.first else f"They agree to {TOLERANCE:g}.")
         return "\n".join(lines + [f"The port then raised: {self.crash}"] * bool(self.crash))

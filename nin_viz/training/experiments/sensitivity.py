@@ -12,6 +12,7 @@ from nin_viz.images.edits import Edits
 from nin_viz.images.photo_files import readable_photos
 from nin_viz.models.folders import read_network
 from nin_viz.models.run import Run
+from nin_viz.models.settings import Settings
 from nin_viz.norms.strength import distance
 from nin_viz.training.evaluation import rank
 
@@ -44,11 +45,11 @@ class _Outcome:
 
 def measure(model: Path, folder: Path, answers: Mapping[str, int]) -> results.NetworkResults:
     network = read_network(model).for_speed()
-    if not network.card.norm_layers:
-        raise InputError(f"{network.card.title} has no normalization layer to change.")
-    layer = next(iter(network.card.norm_layers.values()))
+    card = network.card
+    changed = [Settings.of(card, each.norms(card), each.keep_strength) for each in _VARIANTS]
+    layer = next(iter(card.norm_layers.values()))
     outcomes = [
-        _outcome(network.run(photo), answers[name], layer.name)
+        _outcome(network.run(photo), answers[name], layer.name, changed)
         for name, photo in readable_photos(folder, list(answers), "Measuring")
     ]
     if len(outcomes) < 2:
@@ -58,7 +59,7 @@ def measure(model: Path, folder: Path, answers: Mapping[str, int]) -> results.Ne
     contrasts = zip(CONTRASTS, *(each.contrasts for each in outcomes), strict=True)
     shifts = zip(SHIFTS, *(each.shifts for each in outcomes), strict=True)
     return results.NetworkResults(
-        title=network.card.title,
+        title=card.title,
         weights_sha256=results.weights_digest(model),
         layer=layer.name,
         trained={name: getattr(layer.trained, name) for name in SETTINGS},
@@ -69,15 +70,14 @@ def measure(model: Path, folder: Path, answers: Mapping[str, int]) -> results.Ne
     )
 
 
-def _outcome(run: Run, answer: int, layer: str) -> _Outcome:
+def _outcome(run: Run, answer: int, layer: str, changed: list[Settings]) -> _Outcome:
     def edited(edits: Edits) -> Run:
         return Run(run.network, edits.applied(run.seen))
 
     def is_right(each: Run) -> bool:
         return rank(each.logits, answer) == 1
 
-    card = run.network.card
-    settings = [run.with_norm(v.norms(card), keep_strength=v.keep_strength) for v in _VARIANTS]
+    settings = [run.branch(each) for each in changed]
     contrasts = [edited(Edits(contrast=contrast)) for contrast in CONTRASTS]
     shifts = [edited(Edits(shift=pixels)) for pixels in SHIFTS]
     others = [*settings, *contrasts, *shifts]
