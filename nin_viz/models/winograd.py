@@ -151,18 +151,20 @@ class _Convolution(torch.autograd.Function):
 
     @staticmethod
     @torch.autograd.function.once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor]:
         filters, *kept = ctx.saved_tensors
         of_inputs, of_filters, to_outputs = _transforms(kernel := _kernel(filters))
         _, outputs, inputs = filters.shape
         count, _, rows, columns = gradient.shape
         for_maps = gradient.new_empty(count, rows, columns, inputs).permute(0, 3, 1, 2)
         for_filters = torch.empty_like(filters)
-        chunk = _chunk(gradient, filters)
+        chunk, wanted = _chunk(gradient, filters), ctx.needs_input_grad[0]
         chunks = zip(gradient.split(chunk), for_maps.split(chunk), kept, strict=True)
         for index, (part, into, tiles) in enumerate(chunks):
             products = _mix(to_outputs.T, _tiles(part, 0), outputs)
             for_filters.baddbmm_(products.mT, tiles, beta=min(index, 1))
-            _overlap_add(_mix(of_inputs.T, products @ filters, inputs), into)
+            if wanted:
+                _overlap_add(_mix(of_inputs.T, products @ filters, inputs), into)
         flat = _mix(of_filters.T, for_filters, inputs)
-        return for_maps, flat.view(kernel, kernel, outputs, inputs).permute(2, 3, 0, 1)
+        for_weight = flat.view(kernel, kernel, outputs, inputs).permute(2, 3, 0, 1)
+        return for_maps if wanted else None, for_weight

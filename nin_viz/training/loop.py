@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import torch
 from tqdm import tqdm
@@ -52,12 +53,7 @@ class Trainer:
         self.device = best_device()
         self._loss = Distillation(student, recipe) if recipe.has_teacher else Supervision(student)
         self._loss.to(self.device)
-        filters = {layer.filters: None for layer in student.normalized_layers().values()}
-        others = [tensor for tensor in self._loss.parameters() if tensor not in filters]
-        self._optimizers = (
-            Muon(list(filters), recipe.muon_rate),
-            torch.optim.AdamW(others, recipe.adam_rate, (0.9, 0.99), weight_decay=0.0, fused=True),
-        )
+        self._optimizers = _optimizers(self._loss, recipe)
         self.position = Position()
         self.data: tuple[str, ...] = ()
         folder.mkdir(parents=True, exist_ok=True)
@@ -103,17 +99,22 @@ class Trainer:
         batch = self._photos.next_batch(
             position.photos_seen, phase.batch, phase.side, phase.smallest_crop
         )
+        groups = [(one, group) for one in self._optimizers for group in one.param_groups]
+        for _, group in groups:
+            for tensor in group["params"]:
+                tensor.requires_grad_(position.progress < group["end"])
         loss = self._loss.train()(batch.to(self.device), position.progress)
         loss.backward()
         position.steps += 1
         position.photos_seen += phase.batch
         # A run on a few photos is over in about as many steps as the warm-up has.
         warmth = max(position.steps / _WARM_UP_STEPS, position.progress / _WARM_BY)
-        rate = min(1, warmth, (1 - position.progress) / (1 - _HOLD_UNTIL))
         # Smaller batches give noisier gradients.
-        rate *= (phase.batch / self._recipe.phases[0].batch) ** 0.5
+        care = (phase.batch / self._recipe.phases[0].batch) ** 0.5
+        for optimizer, group in groups:
+            rate = min(1, warmth, (1 - position.progress / group["end"]) / (1 - _HOLD_UNTIL))
+            group["lr"] = optimizer.defaults["lr"] * (rate * care)
         for optimizer in self._optimizers:
-            optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * rate
             optimizer.step()
             optimizer.zero_grad()
         return float(loss.detach())
@@ -160,6 +161,32 @@ class Trainer:
             raise InputError(
                 f"{self._checkpoint} is damaged, or is not this recipe's checkpoint."
             ) from error
+
+
+def _optimizers(
+    loss: Distillation | Supervision, recipe: Recipe
+) -> tuple[torch.optim.Optimizer, ...]:
+    """Each group of parameters has an `end`: the share of the run at which it stops learning."""
+    student = loss.student
+    ends = dict.fromkeys(loss.parameters(), 1.0)
+    for name, end in reversed(recipe.early_ends):
+        for early in list(student.body)[: list(student.body).index(name)]:
+            ends |= dict.fromkeys(student.body[early].parameters(), end)
+    filters = {layer.filters for layer in student.normalized_layers().values()}
+
+    def groups(of_filters: bool) -> list[dict[str, Any]]:
+        chosen = [tensor for tensor in ends if (tensor in filters) == of_filters]
+        return [
+            {"params": [tensor for tensor in chosen if ends[tensor] == end], "end": end}
+            for end in sorted(set(ends.values()))
+        ]
+
+    return (
+        Muon(groups(of_filters=True), recipe.muon_rate),
+        torch.optim.AdamW(
+            groups(of_filters=False), recipe.adam_rate, (0.9, 0.99), weight_decay=0.0, fused=True
+        ),
+    )
 
 
 @contextmanager

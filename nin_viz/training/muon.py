@@ -1,11 +1,11 @@
 """Muon: momentum whose steps are made orthogonal, for filters that are kept at unit length."""
 
 import math
-from collections.abc import Iterable
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim.optimizer import ParamsT
 
 # Orthogonalizing blocks of rows, not whole layers, keeps this a small share of a CPU's step.
 _MOST_ROWS = 384
@@ -35,13 +35,15 @@ def orthogonalized(matrices: Tensor, steps: int = 5) -> Tensor:
 class Muon(torch.optim.Optimizer):
     """For (filters, inputs) matrices that batch normalization follows. `lr` is an angle."""
 
-    def __init__(self, filters: Iterable[Tensor], lr: float, momentum: float = 0.9) -> None:
+    def __init__(self, filters: ParamsT, lr: float, momentum: float = 0.9) -> None:
         super().__init__(filters, {"lr": lr, "momentum": momentum})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for weight in group["params"]:
+                if weight.grad is None:  # frozen
+                    continue
                 state = self.state[weight]
                 if not state:
                     state["velocity"] = torch.zeros_like(weight)

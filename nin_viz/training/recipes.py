@@ -23,6 +23,8 @@ _GROWING = (
     Phase(until=0.84, side=160, smallest_crop=0.6, batch=64),
     Phase(until=1.0, side=224, smallest_crop=0.8, batch=48),
 )
+# Early layers learn soonest and cost most, so freezing them leaves more time for the rest.
+_EARLY_BLOCKS = (("pool1", 0.3), ("pool2", 0.62))
 _IMAGENET_TERMS = "Non-commercial research and education only, by the terms of ImageNet's photos."
 _OURS = "We trained these weights; they are not the authors'."
 
@@ -44,7 +46,9 @@ class Recipe:
     frequencies: Frequencies = FOR_11_PX  # that the first filters may hold
     held_out_one_in: int = 50
     phases: tuple[Phase, ...] = _GROWING
-    muon_rate: float = 0.012
+    # The layers before each named one end their schedule, and freeze, at that share of the run.
+    early_ends: tuple[tuple[str, float], ...] = ()
+    muon_rate: float = 0.008
     adam_rate: float = 1.2e-3
 
     @property
@@ -62,6 +66,7 @@ RECIPES = {
         layers=architectures.nin,
         fit="whole",
         fine_hint="relu3b",
+        early_ends=_EARLY_BLOCKS,
     ),
     "alexnet-imagenet": Recipe(
         title="AlexNet",
@@ -70,6 +75,7 @@ RECIPES = {
         fit="centre",
         fine_hint="relu4",
         coarse_hint="relu5",
+        early_ends=_EARLY_BLOCKS,
     ),
     "nin-cifar10": Recipe(
         title="NIN for CIFAR-10",

@@ -76,3 +76,22 @@ def test_no_tensor_of_a_step_stays_behind_on_the_cpu(recipe, photos):
     loss(photos.next_batch(0, 4, 96, 0.5).to("meta"), 0.5).backward()
     Muon([part.filters for part in student.normalized_layers().values()], 0.01).step()
     assert {tensor.grad.device.type for tensor in loss.parameters()} == {"meta"}
+
+
+@pytest.mark.parametrize(("progress", "early_share"), [(0.12, 1), (0.3, 5 / 14), (0.4, 0)])
+def test_an_early_block_slows_down_and_freezes_before_the_rest(
+    photos, tmp_path, progress, early_share
+):
+    def moves(recipe):
+        torch.manual_seed(0)
+        student = new_student(NIN)
+        trainer = Trainer(student, recipe, photos, tmp_path)
+        trainer.step()  # the heads start at zero, so this one reaches no hidden layer
+        trainer.position.progress = progress
+        tensors = [t for p in student.normalized_layers().values() for t in (p.filters, p.shift)]
+        before = [tensor.clone() for tensor in tensors]
+        trainer.step()
+        return torch.stack([(a - b).norm().detach() for a, b in zip(tensors, before, strict=True)])
+
+    shares = moves(replace(NIN, early_ends=(("pool1", 0.4),))) / moves(NIN)
+    assert shares.tolist() == pytest.approx([early_share, early_share, 1, 1], abs=1e-3)
