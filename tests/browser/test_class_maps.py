@@ -65,9 +65,10 @@ def test_a_slow_estimate_can_be_stopped(visit):
     for method in ("Occlusion", "Integrated Gradients"):
         page.get_by_role("button", name=method).click()
         page.wait_for_url(f"**/*{method.split()[0].lower()}*")
-    page.get_by_role("button", name="Stop", exact=True).last.click()
+    stop = page.locator(".st-key-captum-bar").get_by_role("button", name="Stop")
+    stop.click()
     page.wait_for_url("**/*methods=grad-cam")
-    expect(page.get_by_role("progressbar")).to_have_count(0)
+    expect(page.get_by_role("progressbar").or_(stop)).to_have_count(0)
     expect(page.locator(".estimate")).to_have_count(2)
 
 

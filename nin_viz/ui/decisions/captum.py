@@ -52,6 +52,10 @@ def show() -> None:
                 lambda name: session.change(method_layer=None if name == _USUAL else name),
             ),
         )
+        # Here it stays put: one beside each progress bar would move away under a click.
+        stop = st.empty()
+        if any(METHODS[name].slow for name in scene.methods):
+            stop.button("Stop", key="stop-estimates", on_click=_drop_slow_methods)
     with st.container(key="estimates"):
         if scene.card.class_map_layer:
             st.html(_exact_card(stage))
@@ -64,14 +68,13 @@ def show() -> None:
     for name, slot in slots.items():
         usual = attribution.last_feature_layer(scene.card) if name == "grad-cam" else INPUT
         layer = scene.method_layer or usual
-        with slot.container():
-            bar = st.progress(0.0, METHODS[name].title)
-            st.button("Stop", key=f"stop-{name}", on_click=_drop_slow_methods)
+        bar = slot.progress(0.0, METHODS[name].title)
         # Any click ends this script run at the next step of the bar.
         found = attribution.estimate(
             stage.run(), name, stage.target, layer, partial(bar.progress, text=METHODS[name].title)
         )
         slot.html(_estimate_card(stage, name, layer, found))
+    stop.empty()
 
 
 def _drop_slow_methods() -> None:
