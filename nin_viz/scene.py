@@ -216,7 +216,8 @@ class Scene(Edits):
         if self.photo not in samples() and not UPLOAD_NAME.fullmatch(self.photo):
             raise ValueError(f"The photos are {some_names()}.")
         card = self.card
-        if self.shown_layer not in card.names or self.method_layer not in (None, *grids(card)):
+        off_the_grid = self.method_layer is not None and self.method_layer not in grids(card)
+        if off_the_grid or self.shown_layer not in card.names:
             raise ValueError(f"{card.title} has no such layer.")
         if any(panel.only not in (None, *card.norm_layers) for panel in self.panels):
             raise ValueError(f"{card.title} normalizes at {', '.join(card.norm_layers)}.")

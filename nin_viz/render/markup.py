@@ -40,3 +40,8 @@ def table(heads: Iterable[str], rows: Iterable[Sequence[str]]) -> Markup:
     body = (tag("tr", tag("th", row[0]), (tag("td", cell) for cell in row[1:])) for row in rows)
     head = tag("tr", (tag("th", text) for text in heads))
     return tag("table.figures", tag("thead", head), tag("tbody", body))
+
+
+def listing(code: str, name: str) -> Markup:
+    """Code with a button that copies it."""
+    return tag("div.listing", tag("pre", code), tag("button", "Copy", aria_label=f"Copy {name}"))

@@ -42,6 +42,12 @@ def controls(key: str, *content: Content) -> None:
     _COMPONENT(key=key, data=_with_root({"markup": str(joined(content))}))
 
 
+def scrolled_near(key: str) -> bool:
+    """Whether this place has come near the screen. The script runs again when it does."""
+    marker = _COMPONENT(key=key, data=_with_root({"watch": True}), on_near_change=lambda: None)
+    return bool(marker.near)
+
+
 def _with_root(data: dict[str, Any]) -> dict[str, Any]:
     base = filter(None, st.get_option("server.baseUrlPath").split("/"))
     return data | {"root": "/".join(["", *base, "live"])}

@@ -108,6 +108,16 @@ def test_a_sweeps_frame_or_point_applies_its_value(visit):
     expect(visitor.box("alpha", 1)).to_have_value("1e-7")
 
 
+def test_plotly_loads_only_when_the_chart_of_the_difference_comes_near(visit):
+    visitor = visit("compare")
+    assert not any("Plotly" in address for address in visitor.requests)
+    visitor.page.get_by_text("How far the difference carries").scroll_into_view_if_needed()
+    expect(visitor.page.locator(".st-key-carry .scatterlayer .trace")).to_have_count(2)
+    assert any("Plotly" in address for address in visitor.requests)
+    visitor.type("k", "3", 1)
+    expect(visitor.page.locator(".st-key-carry .scatterlayer .trace")).to_have_count(2)
+
+
 def test_contrast_is_live_and_other_pages_own_up_to_it(visit):
     visitor = visit("compare")
     open_tab(visitor, "Contrast")
@@ -122,7 +132,7 @@ def test_contrast_is_live_and_other_pages_own_up_to_it(visit):
 
 
 def test_settings_are_entered_in_a_frameworks_terms_and_exported(visit):
-    visitor = visit("compare")
+    visitor = visit("compare", permissions=["clipboard-read"])
     open_tab(visitor, "Conventions")
     for name, text, outcome in (
         ("size", "4", "cannot write an even n"),
@@ -131,6 +141,9 @@ def test_settings_are_entered_in_a_frameworks_terms_and_exported(visit):
         visitor.page.get_by_role("textbox", name=name, exact=True).fill(text)
         visitor.page.keyboard.press("Enter")
         expect(visitor.page.get_by_text(outcome)).to_be_visible()
+    visitor.press("Copy the line for TensorFlow")
+    copied = visitor.page.evaluate("navigator.clipboard.readText()")
+    assert re.fullmatch(r"tf\.nn\.\w+\(x, depth_radius=12, .*\)", copied)
     visitor.press("Apply to panel B")
     expect(visitor.box("alpha", 1)).to_have_value("2e-5")
     open_tab(visitor, "Export")
@@ -152,4 +165,6 @@ def test_batch_norm_without_statistics_gives_a_notice_in_each_tab(visit):
     for tab in ("Contrast", "Difference"):
         visitor.page.get_by_role("tab", name=tab).click()
         panel = visitor.page.get_by_role("tabpanel", name=tab)
+        visitor.settle()
+        visitor.page.mouse.wheel(0, 2000)
         expect(panel.locator("[data-testid=stHtml] .notice")).to_contain_text("stored mean")

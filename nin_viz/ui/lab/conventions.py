@@ -1,15 +1,16 @@
 """LRN's settings as each framework writes them."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from nin_viz.errors import InputError
 from nin_viz.norms.conventions import CONVENTIONS, Convention, Numbers, translate
 from nin_viz.norms.kinds import require_offered
 from nin_viz.norms.lrn import LRN
 from nin_viz.render.formulas import settings_text
-from nin_viz.render.markup import table
+from nin_viz.render.markup import listing, table, tag
 from nin_viz.scene import PANEL_LETTERS
-from nin_viz.ui import pickers, session
+from nin_viz.ui import live, pickers, session
 from nin_viz.ui.widgets import note
 
 
@@ -37,15 +38,14 @@ def show() -> None:
         return
     if obstacle:
         note(obstacle, alert=True)
-    for name, (line, remark) in lines.items():
-        title, text = st.columns((1, 9), vertical_alignment="center")
-        title.markdown(f"**{CONVENTIONS[name].title}**")
-        with text:
-            if line:
-                st.code(line, language=None, wrap_lines=True)
-            if remark:
-                note(remark)
+    rows = (_row(CONVENTIONS[name].title, *found) for name, found in lines.items())
+    live.controls("conventions", tag("dl.conventions", rows))
     _same_numbers(numbers)
+
+
+def _row(title: str, line: str | None, remark: str | None) -> Markup:
+    code = listing(line, f"the line for {title}") if line else None
+    return tag("div", tag("dt", title), tag("dd", code, tag("p.quiet", remark) if remark else None))
 
 
 def _entry(source: str, start: LRN) -> Numbers:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nin_viz.analysis.carry import carry
+from nin_viz.analysis.carry import Carry, carry
 from nin_viz.live.views.panels import HeatDifference, MapsDifference
 from nin_viz.render import figures
 from nin_viz.render.numbers import percent
@@ -25,8 +25,14 @@ def show() -> None:
         live.view(MapsDifference())
     with heat:
         live.view(HeatDifference())
-    found = carry(stage.run(second), stage.run(first))
     st.markdown("**How far the difference carries**")
+    # Measuring every layer and loading Plotly should not delay the panels, far above.
+    with st.container(key="carry", gap="xxsmall"):
+        if live.scrolled_near("near-carry"):
+            _show_carry(carry(stage.run(second), stage.run(first)))
+
+
+def _show_carry(found: Carry) -> None:
     series = {
         "In all": [*found.difference, found.probability_moved],
         "Beyond a plain rescaling": found.pattern_change,

@@ -4,7 +4,8 @@ import streamlit as st
 
 from nin_viz.analysis.stage import Stage
 from nin_viz.render import exports
-from nin_viz.ui import session
+from nin_viz.render.markup import listing
+from nin_viz.ui import live, session
 from nin_viz.ui.widgets import download, note
 
 
@@ -15,7 +16,7 @@ def show() -> None:
         download("Arrays (.npz)", "nin-viz-compare.npz", exports.arrays_npz)
         download("Statistics (CSV)", "nin-viz-compare.csv", exports.statistics_csv)
     note("This page's address restores every panel. These lines give the same numbers:")
-    st.code(exports.python_lines(stage), wrap_lines=True)
+    live.controls("python-lines", listing(exports.python_lines(stage), "the Python lines"))
 
 
 def _slide(stage: Stage) -> bytes:

@@ -7,6 +7,10 @@ const NUMBER = /^\+?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 for (const type of ["pointerup", "pointercancel", "keyup"]) addEventListener(type, release);
 addEventListener("blur", release);
+// The browser moves a held slider by itself, so Streamlit's many listeners can be spared.
+for (const type of ["pointermove", "mousemove"]) {
+  addEventListener(type, (event) => store.held && event.target.type === "range" && event.stopPropagation(), true);
+}
 addEventListener("keydown", ({ key }) => {
   if (key !== "Escape" || !store.scene?.inspect) return;
   edit({ inspect: false });
@@ -26,6 +30,7 @@ export function listen(element) {
     if (!store.held) commit();
   });
   element.addEventListener("click", ({ target }) => {
+    if (target.matches(".listing button")) return copy(target.previousSibling);
     const button = target.closest("[data-set]");
     if (!button) return;
     edit(JSON.parse(button.dataset.set));
@@ -56,6 +61,12 @@ export function showValues(element) {
       report(input, "");
     }
   }
+}
+
+// Not navigator.clipboard, which a page shared over plain HTTP lacks.
+function copy(element) {
+  getSelection().selectAllChildren(element);
+  document.execCommand("copy");
 }
 
 const binding = (input) => JSON.parse(input.dataset.bind);

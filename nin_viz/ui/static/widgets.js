@@ -1,4 +1,4 @@
-// Each component on the page: the connection, a live view, or a set of controls.
+// Each component on the page: the connection, a live view, a set of controls, or a watched place.
 
 import "./history.js";
 import { paintAll } from "./canvases.js";
@@ -9,11 +9,13 @@ import { narrow, Stream } from "./streams.js";
 
 const widgets = new Map();
 const streams = new Map();
+const watchers = new Map();
 
 class Widget {
   element = document.createElement("div");
   #markup = null;
   #isHeld = false;
+  #marked = null;
   #pictures = new Map();
 
   constructor(parent) {
@@ -40,8 +42,9 @@ class Widget {
   // Only the marks can change here: anything else arrives as a frame.
   refresh() {
     this.#holdSize(Boolean(store.held));
-    if (this.view) paintAll(this.element, this.#pictures);
-    else if (store.scene) showValues(this.element);
+    if (!this.view) return store.scene && showValues(this.element);
+    if (this.#marked !== store.hover) paintAll(this.element, this.#pictures);
+    this.#marked = store.hover;
   }
 
   // With its size fixed, a frame lays out this element alone and not the whole page.
@@ -75,6 +78,7 @@ export function update({ parentElement, data, setStateValue }) {
   // The time makes each message differ, so that it always starts a run.
   const send = (edits) => setStateValue("report", { edits, at: Date.now() });
   if (data.scene) return confirm(data, send);
+  if (data.watch) return watch(parentElement, () => setStateValue("near", true));
   if (!widgets.has(parentElement)) widgets.set(parentElement, new Widget(parentElement));
   const widget = widgets.get(parentElement);
   if (data.view) {
@@ -87,7 +91,25 @@ export function update({ parentElement, data, setStateValue }) {
   refresh();
 }
 
+function watch(element, report) {
+  if (watchers.has(element)) return;
+  const watcher = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      watcher.disconnect();
+      // Views that have yet to be drawn will push it further down.
+      if (document.querySelector(".live:empty")) setTimeout(() => watcher.observe(element), 100);
+      else report();
+    },
+    { scrollMargin: "300px" },
+  );
+  watchers.set(element, watcher);
+  watcher.observe(element);
+}
+
 export function remove(parentElement) {
+  watchers.get(parentElement)?.disconnect();
+  watchers.delete(parentElement);
   const widget = widgets.get(parentElement);
   widget?.element.remove();
   streams.forEach((stream) => stream.widgets.delete(widget));
