@@ -156,7 +156,8 @@ class Trainer:
             self.credit(state.get("data", ()))
             self._loss.load_state_dict(state["network"])
             for optimizer, saved in zip(self._optimizers, state["optimizers"], strict=True):
-                optimizer.load_state_dict(saved)
+                # Only its memory: the groups and their schedules are the recipe's.
+                optimizer.load_state_dict(optimizer.state_dict() | {"state": saved["state"]})
         except (OSError, EOFError, RuntimeError, LookupError, pickle.UnpicklingError) as error:
             raise InputError(
                 f"{self._checkpoint} is damaged, or is not this recipe's checkpoint."

@@ -95,3 +95,14 @@ def test_an_early_block_slows_down_and_freezes_before_the_rest(
 
     shares = moves(replace(NIN, early_ends=(("pool1", 0.4),))) / moves(NIN)
     assert shares.tolist() == pytest.approx([early_share, early_share, 1, 1], abs=1e-3)
+
+
+def test_a_checkpoint_resumes_under_a_recipe_that_ends_a_block_early(photos, tmp_path):
+    unbroken = Trainer(new_student(NIN), NIN, photos, tmp_path)
+    for _ in range(2):
+        unbroken.step()
+    unbroken.save()
+    ending = replace(NIN, early_ends=(("pool1", 0.4),))
+    resumed = Trainer(new_student(NIN), ending, photos, tmp_path)
+    # The two schedules agree at the start of a run.
+    assert [resumed.step(), resumed.step()] == [unbroken.step(), unbroken.step()]
