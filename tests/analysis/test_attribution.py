@@ -57,7 +57,11 @@ def test_grad_cam_matches_torchcam(model, model_name, photo, layer):
     with GradCAM(own_copy, layer) as peer:
         scores = own_copy(model.card.preprocessing.batch(run.seen.pixels))
         expected = peer(target, scores, normalized=False)[0][0]
-    torch.testing.assert_close(grad_cam(run, target, layer), expected, rtol=1e-3, atol=1e-6)
+    plain = nin_viz.load_model(model_name).run(photo)
+    torch.testing.assert_close(grad_cam(plain, target, layer), expected, rtol=1e-3, atol=1e-6)
+    # The app's quicker convolutions round differently, which can tip a ReLU or a pool's winner.
+    colour_step = float(expected.max()) / 256
+    torch.testing.assert_close(grad_cam(run, target, layer), expected, rtol=0, atol=colour_step)
 
 
 def test_on_a_nins_last_layer_grad_cam_is_the_class_map(nin, photo):
