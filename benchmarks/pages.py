@@ -20,7 +20,7 @@ _TIME_ANSWER = """() => { window.answer = new Promise((resolve, reject) => {
         const begin = () => (start = performance.now());
         addEventListener(type, begin, { capture: true, signal: listening.signal });
     }
-    const busy = "[aria-busy=true], [data-test-script-state=running]";
+    const busy = "[aria-busy=true], [data-test-script-state=running], [data-testid^=stSkeleton]";
     const observer = new MutationObserver(() => {
         if (!start) return;
         last = performance.now();
@@ -75,7 +75,7 @@ CLICKS = {
     "Class maps: Why A and not B": _role("tab", "Why A and not B"),
     "To Inside": _role("link", "Inside"),
     "To Evidence": _role("link", "Evidence"),
-    "Evidence: Contrast": _role("tab", "Contrast"),
+    "Evidence: Heads": _role("tab", "Heads"),
     "To Explore": _role("link", "Explore"),
 }
 
