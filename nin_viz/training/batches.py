@@ -1,7 +1,7 @@
 """Random crops of cached photos, with the teacher's maps of the same part."""
 
 import zlib
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -9,8 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from nin_viz.analysis.intervals import Share
 from nin_viz.training.cache import Cache
-from nin_viz.training.classes import Classes
+from nin_viz.training.classes import UNLABELLED, Classes
 
 PIXEL_MEAN = (123.7, 116.3, 103.5)
 _MEASURING_BATCH = 32
@@ -82,6 +83,18 @@ class Photos:
         """Up to `batches` of whole training photos, at the size that the app uses."""
         for seen in range(0, len(self.training), _MEASURING_BATCH)[:batches]:
             yield self.whole(self.shuffled(seen, _MEASURING_BATCH), self.side).inputs
+
+    @torch.no_grad()
+    def top1(
+        self, logits_of: Callable[[Tensor], Tensor], chosen: Sequence[tuple[int, int]], side: int
+    ) -> Share:
+        """Among those of the whole photos that have a label."""
+        right = []
+        for start in range(0, len(chosen), _MEASURING_BATCH):
+            batch = self.whole(chosen[start : start + _MEASURING_BATCH], side)
+            matches = logits_of(batch.inputs).argmax(1).cpu() == batch.labels
+            right += matches[batch.labels != UNLABELLED].tolist()
+        return Share.of(right)
 
     def _crop(
         self,

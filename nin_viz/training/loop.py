@@ -17,7 +17,6 @@ from tqdm import tqdm
 
 from nin_viz.errors import InputError
 from nin_viz.training.batches import Photos
-from nin_viz.training.classes import UNLABELLED
 from nin_viz.training.distillation import Distillation
 from nin_viz.training.muon import Muon
 from nin_viz.training.recipes import Recipe
@@ -110,25 +109,19 @@ class Trainer:
         # A run on a few photos is over in about as many steps as the warm-up has.
         warmth = max(position.steps / _WARM_UP_STEPS, position.progress / _WARM_BY)
         # Smaller batches give noisier gradients.
-        care = (phase.batch / self._recipe.phases[0].batch) ** 0.5
+        batch_factor = (phase.batch / self._recipe.phases[0].batch) ** 0.5
         for optimizer, group in groups:
             rate = min(1, warmth, (1 - position.progress / group["end"]) / (1 - _HOLD_UNTIL))
-            group["lr"] = optimizer.defaults["lr"] * (rate * care)
+            group["lr"] = optimizer.defaults["lr"] * (rate * batch_factor)
         for optimizer in self._optimizers:
             optimizer.step()
             optimizer.zero_grad()
         return float(loss.detach())
 
-    @torch.no_grad()
     def _validate(self, side: int, loss: float) -> None:
-        held_out = self._photos.held_out
-        student = self._loss.student.eval()
-        right = labelled = 0
-        for start in range(0, len(held_out), 32):
-            batch = self._photos.whole(held_out[start : start + 32], side).to(self.device)
-            right += int((student(batch.inputs)[0].argmax(1) == batch.labels).sum())
-            labelled += int((batch.labels != UNLABELLED).sum())
-        top1 = right / labelled if labelled else None
+        student, photos = self._loss.student.eval(), self._photos
+        found = photos.top1(lambda batch: student(batch.to(self.device))[0], photos.held_out, side)
+        top1 = found.value if found.total else None
         point = {**asdict(self.position), "side": side, "loss": loss, "held_out_top1": top1}
         with self._curve.open("a") as curve:
             print(json.dumps(point), file=curve)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from nin_viz.analysis.evidence.results import Size, SmallResults, SmallRun, SmallVariant
@@ -24,7 +23,6 @@ from nin_viz.training.recipes import Recipe
 from nin_viz.training.student import Student
 
 _RESULT = "result.json"
-_BATCH = 50
 
 
 def measure(
@@ -87,10 +85,6 @@ def _all_of(photos: Photos) -> list[tuple[int, int]]:
     return photos.training + photos.held_out
 
 
-@torch.no_grad()
 def _error(network: Network, photos: Photos, chosen: Sequence[tuple[int, int]]) -> float:
-    wrong = []
-    for start in range(0, len(chosen), _BATCH):
-        batch = photos.whole(chosen[start : start + _BATCH], photos.side)
-        wrong += (network(batch.inputs).argmax(1) != batch.labels).tolist()
-    return float(np.mean(wrong))
+    found = photos.top1(network, chosen, photos.side)
+    return (found.total - found.correct) / found.total
