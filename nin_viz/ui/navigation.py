@@ -28,9 +28,11 @@ def show_page() -> None:
     page = st.navigation(list(pages.values()), position="top")
     if asked_for := st.session_state.pop("next_page", None):
         st.switch_page(pages[asked_for])
+    name = page.url_path or "explore"
+    session.turn_to(name)
     st.html(f"<style>{_STYLE}</style>")
     session.write_link()
     live.connect()
     show_notices()
-    tour.banner(page.url_path or "explore")
+    tour.banner(name)
     page.run()

@@ -83,8 +83,17 @@ def show_upload(photo: str) -> None:
 
 
 def go_to(page: str) -> None:
-    """For callbacks, which cannot switch pages themselves."""
-    st.session_state.next_page = page
+    """For callbacks, which cannot switch pages themselves. It opens on the scene's tab."""
+    st.session_state.next_page = st.session_state.shown_page = page
+
+
+def turn_to(page: str) -> None:
+    """Pages have tabs of the same name, so each keeps its own."""
+    if (left := st.session_state.setdefault("shown_page", page)) != page:
+        tabs = st.session_state.setdefault("tabs_left", {})
+        tabs[left] = scene().tab
+        change(tab=tabs.get(page, ""))
+        st.session_state.shown_page = page
 
 
 def notices() -> list[str]:

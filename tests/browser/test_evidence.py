@@ -35,3 +35,13 @@ def test_every_tab_has_charts_and_the_seeds_are_those_of_the_results_file(visit)
     small = of_small_networks()
     seeds = small.of("linear", "test_error") + small.of("base", "test_error")
     assert chart.evaluate("chart => chart.data[0].y") == seeds
+
+
+def test_each_page_keeps_its_own_tab_though_their_names_match(visit):
+    visitor = visit("evidence?tab=contrast")
+    open_tab = visitor.page.get_by_role("tab", selected=True)
+    visitor.open("Compare")
+    expect(open_tab).to_have_text("Difference")
+    visitor.open("Evidence")
+    expect(open_tab).to_have_text("Contrast")
+    assert visitor.query["tab"] == "contrast"
