@@ -42,8 +42,11 @@ export function paint(context, state) {
   const { spec, pictures } = state;
   const { tiles, numbered } = (state.layout = layout(state));
   context.imageSmoothingEnabled = false;
-  for (const { band, index, box } of tiles) {
-    context.drawImage(imageOf(band, pictures), 0, index * band.height, band.width, band.height, ...box);
+  for (const band of spec.bands) {
+    const image = imageOf(band, pictures);
+    for (const { index, box } of tiles.filter((tile) => tile.band === band)) {
+      context.drawImage(image, 0, index * band.height, band.width, band.height, ...box);
+    }
   }
   if (numbered) {
     // Readable on a light page and on a dark one.
