@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from PIL import Image
 
-from benchmarks import mouse
+from tests.browser import chromium
 from tests.browser.driver import ROOT, Visit, serving
 
 _WIDTH = 1024
 
-with serving() as address, mouse.launched() as browser:
+with serving() as address, chromium.launched() as browser:
     visitor = Visit(browser, f"{address}/?keep_strength=1")
     page, frames = visitor.page, []
     page.wait_for_timeout(4000)  # for the server's warm-up

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -12,6 +13,12 @@ from playwright.sync_api import sync_playwright
 def find(playwright):
     names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
     return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def launched(*options):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find(playwright), args=options)
 
 
 def install():

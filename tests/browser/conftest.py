@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.browser import chromium
 from tests.browser.driver import Visit, serving
@@ -14,8 +13,8 @@ def address():
 @pytest.fixture(scope="package")
 def browser():
     camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium.find(playwright), args=camera)
+    with chromium.launched(*camera) as launched:
+        yield launched
 
 
 @pytest.fixture

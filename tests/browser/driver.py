@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 40_000
-_SETTLED = """() => document.querySelector('.live[aria-busy], .js-plotly-plot .point')
+SETTLED = """() => document.querySelector('.live[aria-busy], .js-plotly-plot .point')
     && !document.querySelector('.live[aria-busy=true], .live:empty')
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
 
@@ -52,11 +52,15 @@ def running(command, address, folder=ROOT):
 
 
 def wait_for(address, server):
+    answer_of(f"{address}/_stcore/health", server)
+
+
+def answer_of(address, server):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), direct.open(f"{address}/_stcore/health", timeout=5):
-            return
+        with suppress(OSError), direct.open(address, timeout=5) as answer:
+            return answer.read()
         time.sleep(0.1)
     raise RuntimeError("The server did not start.")
 
@@ -78,7 +82,7 @@ class Visit:
         # Twice: an edit shows at once, and the script run that it starts begins a little later.
         for _ in range(2):
             self.page.wait_for_timeout(150)
-            self.page.wait_for_function(_SETTLED)
+            self.page.wait_for_function(SETTLED)
         self.page.evaluate("new Promise(r => requestAnimationFrame(() => setTimeout(r)))")
 
     def canvas(self, name, index=0):
