@@ -29,7 +29,7 @@ def network(folder: Path, model: str, labels: Path, out: Path, threads: int | No
 
     use_threads(threads)
     place = catalogue.model_folder(model)
-    truth = answers.from_csv(labels, folder, folders.read_card(place).labels)
+    truth = answers.LabelsFile(labels).answers(folder, folders.read_card(place).labels)
     out.mkdir(parents=True, exist_ok=True)
     path = out / f"{place.resolve().name}.json"
     results.write(sensitivity.measure(place, folder, truth), path)

@@ -116,10 +116,10 @@ def evaluate(
     model = model or DEFAULT_MODEL
     network = load_model(model).for_speed()
     if labels:
-        truth = answers.from_csv(labels, folder, network.card.labels)
+        listed = answers.LabelsFile(labels)
+        truth, boxes = listed.answers(folder, network.card.labels), listed.boxes()
     else:
-        truth = answers.from_folders(folder, network.card.labels)
-    boxes = answers.boxes_from_csv(labels) if labels else {}
+        truth, boxes = answers.from_folders(folder, network.card.labels), {}
     found = evaluation.evaluate(network, folder, truth, wanted, boxes)
     click.echo(results.as_json(model, found) if as_json else results.as_table(model, found))
     if record:

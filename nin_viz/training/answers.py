@@ -30,27 +30,32 @@ def from_folders(folder: Path, labels: Sequence[str]) -> dict[str, int]:
     return answers
 
 
-def from_csv(path: Path, folder: Path, labels: Sequence[str]) -> dict[str, int]:
-    classes = _Classes(labels)
-    answers: dict[str, int] = {}
-    for where, name, cells in _rows(path):
-        answer = cells.get("class", "")
-        if not name or not answer:
-            raise InputError(f"{where}: the file or the class is missing.")
-        if name in answers:
-            raise InputError(f"{where}: {name} is listed twice.")
-        answers[name] = classes.index(answer, where)
-    if not any((folder / name).exists() for name in answers):
-        raise InputError(f"{path} lists no file that is in {folder}.")
-    return answers
+class LabelsFile:
+    """A CSV file with the columns file, class and perhaps boxes."""
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._rows = _rows(path)
 
-def boxes_from_csv(path: Path) -> dict[str, list[Box]]:
-    """From the column `boxes`, if there is one."""
-    return {
-        name: [_box(text, where) for text in cells.get("boxes", "").split(";") if text.strip()]
-        for where, name, cells in _rows(path)
-    }
+    def answers(self, folder: Path, labels: Sequence[str]) -> dict[str, int]:
+        classes = _Classes(labels)
+        answers: dict[str, int] = {}
+        for where, name, cells in self._rows:
+            answer = cells.get("class", "")
+            if not name or not answer:
+                raise InputError(f"{where}: the file or the class is missing.")
+            if name in answers:
+                raise InputError(f"{where}: {name} is listed twice.")
+            answers[name] = classes.index(answer, where)
+        if not any((folder / name).exists() for name in answers):
+            raise InputError(f"{self._path} lists no file that is in {folder}.")
+        return answers
+
+    def boxes(self) -> dict[str, list[Box]]:
+        return {
+            name: [_box(text, where) for text in cells.get("boxes", "").split(";") if text.strip()]
+            for where, name, cells in self._rows
+        }
 
 
 def _box(text: str, where: str) -> Box:

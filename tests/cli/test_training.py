@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -190,6 +191,16 @@ def test_evaluate_reports_bad_photos_and_records_the_rest_as_trained():
     assert found == [({}, 0.5), ({"k": 10}, 0), ({"k": 1}, 0.5)]
     accuracy = read_card(Path("model")).accuracy
     assert dict(accuracy) == {"top1": 0.5, "top5": 1, "images": 2, "data": "Two colours"}
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="pipes have no paths here")
+def test_evaluate_takes_its_labels_from_a_pipe():
+    reading, writing = os.pipe()
+    os.write(writing, b"file,class\nred/a.png,0\ngreen/c.png,1")
+    os.close(writing)
+    with os.fdopen(reading):
+        report = json.loads(succeed(f"{EVALUATE} --labels /dev/fd/{reading} --json").stdout)
+    assert (report["images"], report["results"][0]["top1"]["correct"]) == (2, 1)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from nin_viz.errors import InputError
 from nin_viz.models import imagenet
-from nin_viz.training.answers import from_csv, from_folders
+from nin_viz.training.answers import LabelsFile, from_folders
 
 LABELS = ("cat", "Cardigan", "cardigan", "sea lion")
 
@@ -10,7 +10,7 @@ LABELS = ("cat", "Cardigan", "cardigan", "sea lion")
 def read(folder, content):
     (folder / "é.jpg").touch()
     (folder / "labels.csv").write_bytes(content)
-    return from_csv(folder / "labels.csv", folder, LABELS)
+    return LabelsFile(folder / "labels.csv").answers(folder, LABELS)
 
 
 @pytest.mark.parametrize(

@@ -36,10 +36,9 @@ def test_the_peak_is_counted_against_the_centre_on_small_boxes_only(tmp_path):
         "file,class,boxes\n" + "".join(f"{n}.png,red,{b}\n" for n, b in boxes.items())
     )
     network = load_model(write_colour_model(tmp_path / "model"))
-    truth = answers.from_csv(labels, tmp_path, network.card.labels)
-    found = evaluation.evaluate(
-        network, tmp_path, truth, [Variant()], answers.boxes_from_csv(labels)
-    )
+    listed = answers.LabelsFile(labels)
+    truth = listed.answers(tmp_path, network.card.labels)
+    found = evaluation.evaluate(network, tmp_path, truth, [Variant()], listed.boxes())
     assert found.pointing == evaluation.Pointing(Share(2, 3), Share(1, 3))
 
 
@@ -47,4 +46,4 @@ def test_the_peak_is_counted_against_the_centre_on_small_boxes_only(tmp_path):
 def test_a_box_in_other_units_is_refused(tmp_path, box):
     (tmp_path / "labels.csv").write_text(f"file,class,boxes\na.png,0,{box}")
     with pytest.raises(InputError, match="line 2: a box is"):
-        answers.boxes_from_csv(tmp_path / "labels.csv")
+        answers.LabelsFile(tmp_path / "labels.csv").boxes()
