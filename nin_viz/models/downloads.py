@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import platformdirs
 
 from nin_viz.errors import InputError
+from nin_viz.locations import CACHE_VARIABLE
 
 _CHUNK_BYTES = 1 << 18
 
@@ -80,7 +81,8 @@ DOWNLOADS = {
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("NIN_VIZ_CACHE") or platformdirs.user_cache_path("nin-viz"))
+    place = os.environ.get(CACHE_VARIABLE)
+    return Path(place).expanduser() if place else platformdirs.user_cache_path("nin-viz")
 
 
 def fetch(name: str, progress: Callable[[float], object] | None = None) -> Path:

@@ -45,7 +45,7 @@ def read_network(folder: Path) -> Network:
 
 def save_model(network: Network, folder: str | os.PathLike[str]) -> None:
     """In full precision, so that it keeps matching the file that it came from."""
-    write_model(Path(folder), network.card, network.state_dict(), torch.float32)
+    write_model(Path(folder).expanduser(), network.card, network.state_dict(), torch.float32)
 
 
 def write_model(

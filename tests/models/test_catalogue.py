@@ -9,6 +9,7 @@ from nin_viz import LRN, InputError
 from nin_viz.images.samples import load_sample, samples
 from nin_viz.locations import bundled
 from nin_viz.models.catalogue import cards
+from nin_viz.models.downloads import cache_folder
 
 
 def test_the_bundled_models_fit_in_50_mb():
@@ -79,6 +80,17 @@ def test_a_damaged_folder_is_refused_with_the_cause(folder, file, damage, messag
     (folder / file).write_bytes(damage((folder / file).read_bytes()))
     with pytest.raises(InputError, match=message):
         nin_viz.load_model(folder)
+
+
+def test_a_tilde_means_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    nin_viz.save_model(nin_viz.load_model("nin-cifar10"), "~/mine")
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+    assert nin_viz.load_model("~/mine").card.title == "NIN for CIFAR-10"
+    monkeypatch.setenv("NIN_VIZ_CACHE", "~/cache")
+    assert cache_folder() == tmp_path / "home" / "cache"
 
 
 def test_an_unknown_name_lists_the_catalogue():
