@@ -38,7 +38,7 @@ def output_shapes(layers: Sequence[Layer], height: int, width: int) -> list[tupl
         )
         if isinstance(layer, Dense) and layer.inputs != count * rows * columns:
             raise InputError(f"{problem}, but takes {layer.inputs:,} values. Is the size right?")
-        shapes.append((channels, _side_after(layer, rows), _side_after(layer, columns)))
+        shapes.append((channels, side_after(layer, rows), side_after(layer, columns)))
         if min(shapes[-1]) < 1:
             raise InputError(f"{problem}, smaller than its window.")
     if sum(count * rows * columns for count, rows, columns in shapes) > _MOST_VALUES:
@@ -48,7 +48,7 @@ def output_shapes(layers: Sequence[Layer], height: int, width: int) -> list[tupl
     return shapes[1:]
 
 
-def _side_after(layer: Layer, side: int) -> int:
+def side_after(layer: Layer, side: int) -> int:
     if isinstance(layer, Dense | GlobalAverage):
         return 1
     if isinstance(layer, Residual):

@@ -31,6 +31,7 @@ from nin_viz.models.layers import (
     Normalize,
     ReLU,
 )
+from nin_viz.models.shapes import side_after
 from nin_viz.norms.conventions import CONVENTIONS, Numbers
 
 
@@ -158,14 +159,11 @@ class _Chain:
             raise node.refusal(f"pads {pads} must be the same on every side")
         return kernel, stride, pads[0], pads[2]
 
-    def slide(self, node: Node, window: tuple[int, int, int, int], round_up: bool = False) -> None:
-        kernel, stride, before, after = window
+    def slide(self, node: Node, layer: Conv | MaxPool | AveragePool) -> None:
         if self.side:
-            steps, rest = divmod(self.side + before + after - kernel, stride)
-            extra = round_up and rest > 0 and (steps + 1) * stride < self.side + before
-            self.side = steps + 1 + extra
+            self.side = side_after(layer, self.side)
             if self.side < 1:
-                raise node.refusal(f"its kernel of {kernel} is larger than its input")
+                raise node.refusal(f"its kernel of {layer.kernel} is larger than its input")
 
     def conv(self, node: Node) -> None:
         weight, groups = self.weights(node, node.inputs[1], rank=4), node.take("group")
@@ -176,7 +174,7 @@ class _Chain:
             raise node.refusal(
                 f"weights {tuple(weight.shape)} with group {groups} do not fit its input"
             )
-        kernel, stride, padding, _ = window = self.window(node, shape)
+        kernel, stride, padding, _ = self.window(node, shape)
         layer = Conv(
             name=_name(node),
             inputs=each * groups,
@@ -187,25 +185,27 @@ class _Chain:
             padding=padding,
         )
         self.add(layer, weight=weight, bias=self.bias(node, node.inputs[2], outputs))
-        self.slide(node, window)
+        self.slide(node, layer)
         self.channels = outputs
 
     def pool(self, node: Node) -> None:
-        kernel, stride, before, after = window = self.window(node, node.take("kernel_shape"))
+        kernel, stride, before, after = self.window(node, node.take("kernel_shape"))
         round_up = bool(node.take("ceil_mode"))
         if before > kernel // 2 or after >= kernel:
             raise node.refusal(f"pads of {before} and {after} are too wide for its kernel")
         if round_up and before != after:
             raise node.refusal("ceil_mode with uneven pads is not supported")
-        self.slide(node, window, round_up)
         shared = {"kernel": kernel, "stride": stride, "padding": before, "round_up": round_up}
         settings: dict[str, Any] = {"name": _name(node), **shared}
-        if node.operator == "MaxPool":
-            self.add(MaxPool(**settings, end_padding=after - before))
-            return
-        counts_padding = bool(node.take("count_include_pad"))
-        if (kernel, stride) != (1, 1):  # an adaptive pool whose input has the size already
-            self.add(AveragePool(**settings, counts_padding=counts_padding))
+        layer = (
+            MaxPool(**settings, end_padding=after - before)
+            if node.operator == "MaxPool"
+            else AveragePool(**settings, counts_padding=bool(node.take("count_include_pad")))
+        )
+        self.slide(node, layer)
+        # An adaptive pool whose input has the size already is exported as a 1×1 average.
+        if isinstance(layer, MaxPool) or (kernel, stride) != (1, 1):
+            self.add(layer)
 
     def relu(self, node: Node) -> None:
         self.add(ReLU(name=_name(node)))
