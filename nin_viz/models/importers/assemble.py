@@ -11,7 +11,7 @@ from nin_viz.models.card import Card
 from nin_viz.models.geometry import grids
 from nin_viz.models.importers.answers import Answers
 from nin_viz.models.importers.draft import Draft, Link
-from nin_viz.models.layers import AveragePool, Conv, Dense, GlobalAverage
+from nin_viz.models.layers import AveragePool, Conv, Dense, GlobalAverage, Residual
 from nin_viz.models.network import Network
 from nin_viz.models.shapes import output_shapes
 from nin_viz.records import first_problem
@@ -29,7 +29,7 @@ def assemble(
     if missing:
         raise InputError(f"The file does not say: {', '.join(missing)}. Give each, or a preset.")
     links = _with_class_maps(_named(draft.links), answers.size or draft.size)
-    weighted = [link.layer for link in links if isinstance(link.layer, Conv | Dense)]
+    weighted = [link.layer for link in links if isinstance(link.layer, Conv | Dense | Residual)]
     if not weighted:
         raise InputError("The file holds no convolution or dense layer.")
     weights = {f"{link.layer.name}.{part}": w for link in links for part, w in link.weights.items()}

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 from torch import nn
 from torch.nn import functional
+from torchvision.models.resnet import BasicBlock
 
 import nin_viz
 from nin_viz import LRN, InputError
@@ -165,3 +166,12 @@ def test_predicted_pool_shapes_are_pytorchs(kernel, stride, padding, round_up, e
         assert output_shapes([layer], side, 7) == [
             layer.build()(torch.zeros(1, 3, side, 7)).shape[1:]
         ]
+
+
+def test_a_residual_block_can_make_the_class_maps():
+    shortcut = nn.Sequential(nn.Conv2d(4, 6, 1), nn.BatchNorm2d(6))
+    block = BasicBlock(4, 6, downsample=shortcut)
+    module = nn.Sequential(nn.Conv2d(3, 4, 1), block, nn.AdaptiveAvgPool2d(1), nn.Flatten()).eval()
+    network, batch = nin_viz.import_model(module), torch.rand(1, 3, 8, 8)
+    assert len(network.card.labels) == 6
+    torch.testing.assert_close(network(batch), module(batch))
