@@ -35,7 +35,7 @@ class Grid:
 
 
 def grids(card: Card) -> dict[str, Grid]:
-    """The grid of each layer that still has positions, as it was trained."""
+    """The grid of each layer that still has positions. A normalization's reach is left out."""
     found = {}
     grid = Grid()
     for layer in card.layers:
