@@ -5,6 +5,7 @@ from typing import Any
 
 from nin_viz.errors import InputError
 from nin_viz.images.edits import Edits
+from nin_viz.models.card import Card
 from nin_viz.norms.kinds import KINDS, as_fields, parameter_values
 from nin_viz.scene import PANEL_LETTERS, Panel, Scene
 
@@ -30,7 +31,8 @@ def to_query(scene: Scene) -> dict[str, str]:
         query["panels"] = str(len(scene.panels))
     plain = _with_panel_count(default, str(len(scene.panels))).panels
     for prefix, panel, unset in zip(_prefixes(scene), scene.panels, plain, strict=True):
-        query |= {prefix + key: _text(value) for key, value in _panel_changes(panel, unset).items()}
+        changes = _panel_changes(panel, unset, scene.card)
+        query |= {prefix + key: _text(value) for key, value in changes.items()}
     return query
 
 
@@ -65,14 +67,16 @@ def _prefixes(scene: Scene) -> list[str]:
     return ["" if i == scene.active else f"{PANEL_LETTERS[i]}." for i in range(len(scene.panels))]
 
 
-def _panel_changes(panel: Panel, unset: Panel) -> dict[str, Any]:
+def _panel_changes(panel: Panel, unset: Panel, card: Card) -> dict[str, Any]:
     changes = {name: value for name, value in panel if value != getattr(unset, name)}
     if "norm" not in changes:
         return changes
     if panel.norm is None:
         return changes | {"norm": _AS_TRAINED}
     del changes["norm"]
-    kind = {} if panel.norm.kind == "lrn" else {"norm": panel.norm.kind}
+    # Without a kind, the parameters are read into whatever the panel starts with.
+    start = Panel(norm=unset.norm, only=panel.only).shown_norm(card)
+    kind = {} if panel.norm.kind == start.kind == "lrn" else {"norm": panel.norm.kind}
     return changes | kind | parameter_values(panel.norm)
 
 

@@ -95,7 +95,10 @@ class Panel(Record):
 
 
 class Scene(Edits):
-    """A field left as None is chosen from the as-trained run, so it holds still in a drag."""
+    """A field left as None is chosen from the as-trained run, so it holds still in a drag.
+
+    A link is read in the order of these fields, so each must follow those that it depends on.
+    """
 
     model: str = DEFAULT_MODEL
     lrn_after: tuple[str, ...] = Field(default=(), max_length=MOST_INSERTIONS)
@@ -110,7 +113,6 @@ class Scene(Edits):
     zoom: int = Field(default=1, ge=1, le=8)  # around `cell`
     cell: Cell | None = None
     inspect: bool = False
-    inspected: NonNegativeInt | None = None  # the panel on Compare; None for the active one
     target: NonNegativeInt | None = None  # the class of the heatmap
     opacity: Share = 0.75
     own_heat_scale: bool = False  # for each panel, in place of one for all
@@ -118,6 +120,7 @@ class Scene(Edits):
         default=(Panel(norm=OFF), Panel()), min_length=2, max_length=len(PANEL_LETTERS)
     )
     active: NonNegativeInt = 1  # the panel that pages with one set of sliders show
+    inspected: NonNegativeInt | None = None  # the panel on Compare; None for the active one
     difference: tuple[NonNegativeInt, NonNegativeInt] = (1, 0)  # the first minus the second
     tab: str = Field(default="", max_length=LONGEST_NAME)
 

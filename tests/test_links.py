@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nin_viz import LRN, LocalContrastNorm
+from nin_viz import LRN, LocalContrastNorm, WithinChannelLRN
 from nin_viz.links import from_query, to_query
+from nin_viz.models.card import Card
 from nin_viz.norms.kinds import KINDS
 from nin_viz.scene import Panel, Scene
 
@@ -49,6 +50,22 @@ SCENES = st.builds(
 
 @given(SCENES)
 def test_a_link_restores_its_scene(scene):
+    assert from_query(to_query(scene)) == (scene, [])
+
+
+def test_a_link_keeps_the_inspector_on_a_third_panel():
+    scene = Scene(panels=(Panel(),) * 3, inspect=True, inspected=2)
+    assert from_query(to_query(scene)) == (scene, [])
+
+
+def test_a_link_names_lrn_where_the_network_was_trained_with_another_kind(monkeypatch):
+    fields = Scene().card.model_dump(by_alias=True)
+    for layer in fields["layers"]:
+        if layer["kind"] == "normalize":
+            layer["trained"] = WithinChannelLRN()
+    monkeypatch.setattr(Scene, "card", Card.model_validate(fields))
+    scene = Scene().with_panel(1, norm=LRN(k=6))
+    assert to_query(scene)["norm"] == "lrn"
     assert from_query(to_query(scene)) == (scene, [])
 
 
