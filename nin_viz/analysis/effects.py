@@ -60,7 +60,7 @@ def remarks(run: Run) -> list[str]:
     layer, norm = run.settings.changed[0]
     said = []
     if isinstance(norm, Divisive):
-        said += _why_idle(run, layer, norm)
+        said += _why_idle(run, norm)
     elif pair_at(run, layer).after.amin() < 0:
         said.append(
             "It gives negative values, which the next layer never saw in training: "
@@ -68,7 +68,8 @@ def remarks(run: Run) -> list[str]:
         )
     last = list(run.network.card.norm_layers)[-1]
     strength = gain(run.as_trained.activations[last], run.activations[last])
-    got = f"later layers get {strength:.2g}× the strength that they were trained on"
+    rounded = float(f"{strength:.2g}")  # so that 120 is not written 1.2e+02
+    got = f"later layers get {rounded:g}× the strength that they were trained on"
     if strength < _SILENCED_BELOW:
         said.append(f"Silenced: {got}, so their biases outweigh the photo.")
     elif strength > _OVERDRIVEN_ABOVE:
@@ -76,7 +77,7 @@ def remarks(run: Run) -> list[str]:
     return said
 
 
-def _why_idle(run: Run, layer: str, norm: Divisive) -> list[str]:
+def _why_idle(run: Run, norm: Divisive) -> list[str]:
     if norm.beta == 0:
         return ["This does nothing: with β = 0 the divisor is 1."]
     if norm.alpha == 0 and norm.k == 1:
@@ -84,9 +85,10 @@ def _why_idle(run: Run, layer: str, norm: Divisive) -> list[str]:
     divisor = f"k^β = {norm.k**norm.beta:.3g}"
     if norm.alpha == 0:
         return [f"No competition, but α = 0 still divides everything by {divisor}."]
-    # The mean of α·Σa², without computing the sums.
+    # Each layer's mean Σa², without computing the sums. A later layer may be far louder.
     cells = norm.n * norm.pooled_patch[0]
-    if norm.alpha * cells * rms(run.input_of(layer)) ** 2 < _SWAMPED_BELOW * norm.k:
+    sums = (cells * rms(run.input_of(layer)) ** 2 for layer, _ in run.settings.changed)
+    if all(norm.alpha * each < _SWAMPED_BELOW * norm.k for each in sums):
         return [f"Almost no competition: k swamps α·Σa², so this just divides by {divisor}."]
     return []
 

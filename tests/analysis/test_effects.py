@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import torch
@@ -39,6 +41,22 @@ def test_peakedness_skips_silent_positions():
 )
 def test_remarks_give_the_cause(nin, photo, norm, said):
     assert said in " ".join(remarks(nin.run(photo, norm)))
+
+
+def test_a_large_strength_is_written_in_full(nin, photo):
+    # With α = 0 and β = 1, a tenth of k gives ten times the strength.
+    said = [remarks(nin.run(photo, {"norm2": LRN(0, 1, k)}))[-1] for k in (0.1, 0.01)]
+    low, high = (float(re.search(r"get ([\d.]+)×", each)[1]) for each in said)
+    assert high == pytest.approx(10 * low)
+    assert high > 100
+
+
+def test_k_is_said_to_swamp_only_if_it_does_in_every_layer(nin, photo):
+    weak = LRN(alpha=1e-6)
+    assert "k swamps" in remarks(nin.run(photo, {"norm1": weak}))[0]
+    everywhere = nin.run(photo, weak)
+    assert effect(everywhere, "norm2").pattern_change > 0.05
+    assert "k swamps" not in " ".join(remarks(everywhere))
 
 
 def test_an_ordinary_setting_needs_no_remark(nin, photo):
