@@ -77,13 +77,23 @@ def contrast_response(reference: Run, run: Run, layer: str) -> tuple[float, floa
     return gain(plain, edited), distance(edited, plain)
 
 
+def at_contrast(edits: Edits, contrast: float) -> Edits:
+    """The shift and the patch stay, or their effect would count as the contrast's."""
+    return edits.model_copy(update={"contrast": contrast})
+
+
 def contrast_curves(stage: Stage) -> list[list[tuple[float, float]]]:
     """For each panel, its response at each of CONTRASTS."""
+    others = at_contrast(stage.scene.edits, 1.0)
     unedited = (stage.run_with(run.settings, UNEDITED) for run in stage.runs)
-    return [_contrast_curve(run, stage.scene.shown_layer) for run in unedited]
+    return [_contrast_curve(run, others, stage.scene.shown_layer) for run in unedited]
 
 
 @per_run
-def _contrast_curve(run: Run, layer: str) -> list[tuple[float, float]]:
-    roots = (Run(run.network, Edits(contrast=each).applied(run.seen)) for each in CONTRASTS)
-    return [contrast_response(run, root.branch(run.settings), layer) for root in roots]
+def _contrast_curve(unedited: Run, others: Edits, layer: str) -> list[tuple[float, float]]:
+    def run_at(contrast: float) -> Run:
+        seen = at_contrast(others, contrast).applied(unedited.seen)
+        return Run(unedited.network, seen).branch(unedited.settings)
+
+    reference = unedited if others == UNEDITED else run_at(1.0)
+    return [contrast_response(reference, run_at(each), layer) for each in CONTRASTS]

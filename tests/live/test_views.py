@@ -8,8 +8,12 @@ import pytest
 from PIL import Image
 
 from nin_viz import LRN, GroupNorm, InputError
+from nin_viz.analysis.stage import Stage
+from nin_viz.analysis.sweeps import CONTRASTS, contrast_curves
 from nin_viz.live.frames import Pictures
 from nin_viz.live.views.base import Drawing
+from nin_viz.live.views.class_grid import ClassGrid
+from nin_viz.live.views.effects import ContrastResponse
 from nin_viz.live.views.registry import AnyView
 from nin_viz.live.visitors import Visitors
 from nin_viz.render import stills
@@ -57,3 +61,18 @@ def test_no_view_fails_or_shows_nan(model, model_name, edge):
         except InputError:
             refused.append(view.kind)
     assert refused == ([] if model.card.class_map_layer else ["mlpconv", "winners"])
+
+
+def test_a_shift_and_a_patch_do_not_count_as_contrast(photo):
+    def figures(stage):
+        return re.findall("<td>(.*?)</td>", ContrastResponse().draw(Drawing(stage, Pictures())))
+
+    scene = Scene(shift=20, patch=(0.5, 0.5))
+    assert figures(Stage(scene, photo)) == ["×1", "0.0%"] * 2
+    half = Stage(scene.changed(contrast=0.5), photo)
+    moved = [curve[CONTRASTS.index(0.5)][1] for curve in contrast_curves(half)]
+    assert figures(half)[1::2] == [f"{share:.1%}" for share in moved]
+
+
+def test_a_search_that_finds_one_class_says_so(photo):
+    assert ">1 class<" in ClassGrid().draw(Drawing(Stage(Scene(search="koala"), photo), Pictures()))

@@ -56,10 +56,9 @@ def _summary(drawing: Drawing, found: Found) -> Markup | str:
         return tag(
             "strong", f"{found.group}: {len(found.members)} classes, together {probability(total)}"
         )
-    return (
-        f"{len(found.classes):,} classes, on one scale"
-        if found.classes
-        else "No class has that name."
+    count = len(found.classes)
+    return {0: "No class has that name.", 1: "1 class"}.get(
+        count, f"{count:,} classes, on one scale"
     )
 
 

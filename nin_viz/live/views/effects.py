@@ -6,8 +6,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from nin_viz.analysis.effects import effect, own_gain, remarks
-from nin_viz.analysis.sweeps import contrast_response
-from nin_viz.images.edits import UNEDITED
+from nin_viz.analysis.sweeps import at_contrast, contrast_response
 from nin_viz.live.views.base import Drawing, View
 from nin_viz.models.run import Run
 from nin_viz.render.markup import table, tag
@@ -76,7 +75,7 @@ class ContrastResponse(View):
         scene = stage.scene
         rows = []
         for index, run in enumerate(stage.runs):
-            reference = stage.run_with(run.settings, UNEDITED)
+            reference = stage.run_with(run.settings, at_contrast(scene.edits, 1.0))
             strength, moved = contrast_response(reference, run, scene.shown_layer)
             rows.append((scene.panel_title(index), f"×{number(strength)}", percent(moved)))
         return table((f"{scene.shown_layer} at {scene.contrast:.0%}", "strength", "moved by"), rows)
