@@ -105,9 +105,12 @@ def _estimate_card(stage: Stage, name: str, layer: str, found: Estimate) -> Mark
             "no agreement to measure" if score is None else f"correlation {number(round(score, 2))}"
         )
         if name == "grad-cam" and layer == stage.scene.card.class_map_layer:
+            # Grad-CAM ends in a ReLU, which an imported network's last maps may lack.
+            part = "'s positive part" if run.class_maps[stage.target].amin() < 0 else ""
             text += (
-                f" Here it is the exact map divided by {values.numel()}: the logit is that map's "
-                "mean, so each of its cells has the same gradient, and no other map has any."
+                f" Here it is the exact map{part} divided by {values.numel()}: the logit is "
+                "that map's mean, so each of its cells has the same gradient, and no other map "
+                "has any."
             )
     if layer == INPUT:
         values, extent = (
