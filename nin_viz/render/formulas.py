@@ -28,7 +28,7 @@ def general_formula(norm: Norm) -> Markup:
     return joined("after = γ (before − mean) / spread")
 
 
-def squares_in_window(norm: Divisive, maps: Tensor, cell: Cell) -> Tensor:
+def values_in_window(norm: Divisive, maps: Tensor, cell: Cell) -> Tensor:
     """The values whose squares are summed for one cell."""
     channel, row, column = cell
     channels = norm.pooled_channels(channel, len(maps))
@@ -43,7 +43,7 @@ def worked_formula(
     """Its lines. `after` is the run's own value, which includes the `rescaling`."""
     value = float(before[cell])
     if isinstance(norm, Divisive):
-        lines = _divisive(norm, value, squares_in_window(norm, before, cell))
+        lines = _divisive(norm, value, values_in_window(norm, before, cell))
     else:
         statistics = norm.statistics(before[None].double())
         mean, spread = (float(each.expand(1, *before.shape)[0][cell]) for each in statistics)

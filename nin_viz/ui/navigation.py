@@ -9,6 +9,7 @@ from nin_viz.ui import live, session, tour
 from nin_viz.ui.pages import class_maps, compare, evidence, explore, inside
 from nin_viz.ui.widgets import show_notices
 
+# In the order of their names, which decides between equally specific rules.
 _STYLE = "".join(
     sheet.read_text(encoding="utf-8")
     for sheet in sorted(Path(__file__).with_name("styles").glob("*.css"))

@@ -125,7 +125,7 @@ def _response_curves(stage: Stage, norm: Divisive, cell: Cell, rescaling: float)
     layer = stage.scene.shown_layer
     pair = pair_at(stage.run(), layer)
     before, end = float(pair.before[cell]), scale_ends(stage)[0]
-    window = formulas.squares_in_window(norm, pair.before, cell)
+    window = formulas.values_in_window(norm, pair.before, cell)
     loud = round_up(end / 2)
     others = {
         "quiet": 0.0,
