@@ -52,6 +52,7 @@ class Port(nn.Module):
         ({"alpha": 25e-4}, "norm1", "α was not divided by n"),
         ({"alpha": 1e-4}, "norm1", "once too often. PyTorch divides it, so pass alpha=0.0005"),
         ({"k": 1.0}, "norm1", "wrong k: 1, not 2"),
+        ({"alpha": 1e-4, "k": 1.0}, "norm1", "alpha=0.0005. The port has the wrong k: 1, not 2"),
         ({"beta": 0.5}, "norm1", "wrong beta: 0.5, not 0.75"),
         ({"swapped": True}, "norm1", "LRN and pooling are swapped"),
         ({"flip": True}, "conv1", "Red and blue are swapped"),

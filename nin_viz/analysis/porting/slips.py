@@ -65,6 +65,17 @@ def _candidates(run: Run, index: int, outputs: Sequence[Tensor]) -> Iterator[tup
 def _wrong_norms(
     right: Divisive, maps: Tensor, outputs: Sequence[Tensor]
 ) -> Iterator[tuple[str, Divisive]]:
+    misread = list(_misread(right))
+    yield from misread
+    yield from _solved(right, maps, outputs)
+    # Copying the paper's α into PyTorch and leaving its default k makes two slips at once.
+    for first, norm in misread:
+        for second, both in _solved(norm, maps, outputs):
+            yield f"{first} {second}", both
+
+
+def _misread(right: Divisive) -> Iterator[tuple[str, Divisive]]:
+    """The right numbers, in another convention."""
     alpha, n = right.alpha, right.n
     cells = n if isinstance(right, LRN) else n * n
     yield (
@@ -81,6 +92,12 @@ def _wrong_norms(
     )
     if isinstance(right, WithinChannelLRN):
         yield "It sums across channels, not within each.", LRN(alpha * n, right.beta, right.k, n)
+
+
+def _solved(
+    right: Divisive, maps: Tensor, outputs: Sequence[Tensor]
+) -> Iterator[tuple[str, Divisive]]:
+    """The k, and the β, that would best give each of the outputs."""
     for output in outputs:
         if (
             output.shape == maps.shape[1:]
