@@ -20,13 +20,14 @@ from nin_viz.render.overlays import Overlay, top_class_scale
 
 
 def show_maps(
-    run: Run, layer: str | None = None, channels: Sequence[int] = range(16)
+    run: Run, layer: str | None = None, channels: Sequence[int] | None = None
 ) -> Image.Image:
-    """On the as-trained scale, so that the pictures of two settings can be compared."""
+    """Of the first 16 channels by default. On the as-trained scale, so that settings compare."""
     layer = layer or run.network.card.first_layer_to_show
     pair = pair_at(run, layer) if layer in run.activations else None
     if pair is None:
         raise InputError(f"The layers are {', '.join(run.activations)}, not {layer!r}.")
+    channels = range(len(pair.after))[:16] if channels is None else channels
     if not len(channels) or not all(0 <= channel < len(pair.after) for channel in channels):
         raise InputError(f"Name some of the channels from 0 to {len(pair.after) - 1}.")
     scale = maps_scale(high_value(pair_at(run.as_trained, layer).before), pair.signed)

@@ -40,6 +40,12 @@ def test_a_notebook_shows_a_rescaling_as_a_change(nin, photo):
     assert nin_viz.show_heatmaps(runs[0], "Macaw", 3)._repr_png_().startswith(b"\x89PNG")
 
 
+def test_a_notebook_shows_all_of_a_layer_with_few_channels(photo):
+    run = nin_viz.load_model("nin-cifar10").run(photo)
+    layer = run.network.card.class_map_layer
+    assert nin_viz.show_maps(run, layer) == nin_viz.show_maps(run, layer, range(10))
+
+
 def test_a_misspelt_class_gets_suggestions(nin, photo):
     with pytest.raises(InputError, match="nearest are: koala"):
         nin_viz.show_heatmaps(nin.run(photo), "koalla")
