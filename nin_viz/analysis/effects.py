@@ -15,6 +15,7 @@ from nin_viz.norms.strength import gain, rms
 
 # Of the strength that later layers were trained on.
 _SILENCED_BELOW, _OVERDRIVEN_ABOVE = 0.25, 3.0
+_RESCALED_BY = 4 / 3
 _SWAMPED_BELOW = 0.02
 
 
@@ -74,14 +75,16 @@ def remarks(run: Run) -> list[str]:
         said.append(f"Silenced: {got}, so their biases outweigh the photo.")
     elif strength > _OVERDRIVEN_ABOVE:
         said.append(f"Overdriven: {got}, which inflates the confidence.")
+    elif max(strength, 1 / strength) > _RESCALED_BY and not run.settings.keep_strength:
+        said.append(f"Rescaled: {got}. “Keep overall strength” takes that part away.")
     return said
 
 
 def _why_idle(run: Run, norm: Divisive) -> list[str]:
     if norm.beta == 0:
-        return ["This does nothing: with β = 0 the divisor is 1."]
+        return ["This LRN does nothing to the values: with β = 0 the divisor is 1."]
     if norm.alpha == 0 and norm.k == 1:
-        return ["This does nothing: with α = 0 and k = 1 the divisor is 1."]
+        return ["This LRN does nothing to the values: with α = 0 and k = 1 the divisor is 1."]
     divisor = f"k^β = {norm.k**norm.beta:.3g}"
     if norm.alpha == 0:
         return [f"No competition, but α = 0 still divides everything by {divisor}."]

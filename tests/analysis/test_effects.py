@@ -59,6 +59,15 @@ def test_k_is_said_to_swamp_only_if_it_does_in_every_layer(nin, photo):
     assert "k swamps" not in " ".join(remarks(everywhere))
 
 
+@pytest.mark.parametrize("factor", [0.5, 2])
+def test_a_milder_change_of_strength_is_named_unless_it_is_put_back(nin, photo, factor):
+    # Multiplying α and k by c divides the output by c^β.
+    c = factor ** (-1 / 0.75)
+    norm = {"norm2": LRN(alpha=1e-4 * c, k=2 * c)}
+    assert remarks(nin.run(photo, norm))[0].startswith(f"Rescaled: later layers get {factor}×")
+    assert remarks(nin.run(photo, norm, keep_strength=True)) == []
+
+
 def test_an_ordinary_setting_needs_no_remark(nin, photo):
     assert remarks(nin.run(photo, LRN(k=2.2))) == []
 
