@@ -59,7 +59,11 @@ def contrast_features(net: NetworkResults) -> go.Figure:
         title: [pair[place] for pair in points.values()]
         for place, title in enumerate(("before LRN", "after LRN"))
     }
-    return _with_intervals(list(points), series, "contrast", f"{net.title}'s maps move by", mark=1)
+    chart = _with_intervals(list(points), series, "contrast", f"{net.title}'s maps move by", mark=1)
+    # The first two colours stand for the two networks in the chart beside this one.
+    for trace, colour in zip(chart.data, CATEGORY_COLOURS[2:], strict=False):
+        trace.line.color = colour
+    return chart
 
 
 def shifts(networks: Sequence[NetworkResults]) -> go.Figure:

@@ -10,6 +10,7 @@ from nin_viz.norms.kinds import KINDS
 from nin_viz.render.numbers import number, percent
 
 NOISE = "Within the noise"
+MARKS = {"Holds": "✓", "Holds in part": "◐", "Mixed": "⇅", "Does not hold": "✗", NOISE: "≈"}
 SYMBOLS = {each.name: each.symbol for each in KINDS["lrn"].parameters}
 _QUOTED_CONTRAST, _QUOTED_SHIFT = 0.5, 8
 
@@ -27,7 +28,7 @@ def settings(networks: Sequence[NetworkResults]) -> Finding:
             min((p for p in net.settings if p.keep_strength == keep), key=lambda p: p.top1.value)
             for keep in (False, True)
         )
-        # Among so many settings, one would look better by luck: each gets a share of the 5%.
+        # Among so many settings, one would look better by luck: they share one side of 5%.
         better = [
             point
             for point in net.settings
@@ -57,7 +58,7 @@ def contrast(networks: Sequence[NetworkResults]) -> Finding:
             f"Top-1 goes from {percent(net.as_trained.value)} to {percent(point.top1.value)}."
         )
     signs = [_below(p.moved_out, p.moved_in) for net in networks for p in net.contrasts]
-    sentences.append(_tally("The maps move less after LRN", signs, "cases"))
+    sentences.append(_tally("The maps move less after LRN", signs, "pairs of network and contrast"))
     return Finding(verdict(signs), tuple(sentences))
 
 

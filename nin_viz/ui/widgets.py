@@ -69,9 +69,14 @@ def button_group() -> DeltaGenerator:
     return st.container(horizontal=True, wrap=False, width="content", gap="xxsmall")
 
 
+def tab_name(title: str) -> str:
+    """As the scene holds it."""
+    return title.lower().replace(" ", "-")
+
+
 def lazy_tabs(tabs: Mapping[str, Callable[[], None]]) -> None:
     """Only the open tab is computed. The scene names it, so a link opens it too."""
-    names = {title: title.lower().replace(" ", "-") for title in tabs}
+    names = {title: tab_name(title) for title in tabs}
     current = next(
         (title for title in tabs if names[title] == session.scene().tab), next(iter(tabs))
     )

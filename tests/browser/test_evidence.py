@@ -45,3 +45,9 @@ def test_each_page_keeps_its_own_tab_though_their_names_match(visit):
     visitor.open("Evidence")
     expect(open_tab).to_have_text("Contrast")
     assert visitor.query["tab"] == "contrast"
+
+
+def test_a_verdict_opens_its_tab(visit):
+    visitor = visit("evidence")
+    visitor.press("LRN steadies training")
+    expect(visitor.page.get_by_role("tab", selected=True)).to_have_text("Training with LRN")

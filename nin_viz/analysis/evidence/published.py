@@ -31,5 +31,5 @@ MLPCONV = (
 HEADS = (
     f"{_NIN} report test errors of {HEAD_ERRORS['dense']:.2%} with a dense head, "
     f"{HEAD_ERRORS['dense-dropout']:.2%} with dropout before it, and {HEAD_ERRORS['base']:.2%} "
-    "with global averaging. On a plain CNN they had 17.56%, 15.99% and 16.46%."
+    "with global averaging. On a plain CNN, the same three heads gave 17.56%, 15.99% and 16.46%."
 )

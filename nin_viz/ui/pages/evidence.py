@@ -6,6 +6,7 @@ from functools import cache, partial
 
 import plotly.graph_objects as go
 import streamlit as st
+from markupsafe import Markup
 
 from nin_viz.analysis.evidence import published, results
 from nin_viz.models.catalogue import cards
@@ -13,8 +14,8 @@ from nin_viz.norms.kinds import as_fields
 from nin_viz.render import evidence_charts as charts
 from nin_viz.render import findings
 from nin_viz.render.markup import tag
-from nin_viz.ui import session
-from nin_viz.ui.widgets import chart, choice_of, lazy_tabs, note
+from nin_viz.ui import live, session
+from nin_viz.ui.widgets import chart, choice_of, lazy_tabs, note, tab_name
 
 _LRN = {"base": "no LRN", "lrn": "LRN"}
 _BLOCKS = {"linear": "linear", "base": "mlpconv"}
@@ -31,14 +32,21 @@ class _Topic:
 
 def show() -> None:
     topics = _topics()
-    rows = (
-        tag("li", tag("span", claim), tag("strong", finding.verdict))
-        for topic in topics.values()
+    verdicts = (
+        _verdict_card(claim, finding.verdict, title)
+        for title, topic in topics.items()
         for claim, finding in topic.claims.items()
     )
     with st.container(key="evidence", gap="xsmall"):
-        st.html(tag("ul.verdicts", rows, aria_label="The claims, and what came out"))
+        label = "The claims, and what came out"
+        live.controls("verdicts", tag("ul.verdicts", verdicts, aria_label=label))
         lazy_tabs({title: partial(_show_topic, title, topic) for title, topic in topics.items()})
+
+
+def _verdict_card(claim: str, verdict: str, tab: str) -> Markup:
+    mark = tag("span", findings.MARKS[verdict], aria_hidden="true")
+    content = tag("span", claim), tag("strong", mark, " ", verdict)
+    return tag("li", tag("button", content, data_set={"tab": tab_name(tab)}))
 
 
 def _show_topic(title: str, topic: _Topic) -> None:
