@@ -40,8 +40,8 @@ def steps() -> tuple[Step, ...]:
         Step(
             "Shrinking is not competing",
             "Both panels shrink the maps, and this view divides that shrinking out. With α = 0 "
-            "nothing is left, because every value was divided by the same k^β. As trained, cells "
-            "in loud company lose (blue) and the others gain on them (red).",
+            "nothing is left, because every value was divided by the same number. As trained, "
+            "cells in loud company lose (blue) and the others gain on them (red).",
             "compare",
             Scene(row="change", panels=(Panel(norm=LRN(alpha=0.0)), Panel())),
         ),
@@ -74,7 +74,7 @@ def steps() -> tuple[Step, ...]:
             "that a probability. So this heatmap is not an explanation added afterwards: it is "
             "the calculation itself.",
             "class-maps",
-            Scene(cells=True),
+            Scene(cells=True, reading="raw"),
         ),
         Step(
             "Each class has its own place",

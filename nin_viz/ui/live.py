@@ -48,6 +48,11 @@ def scrolled_near(key: str) -> bool:
     return bool(marker.near)
 
 
+def lead_to(button_key: str, occasion: int) -> None:
+    """Once for each `occasion`, scroll to the page's top and focus this button."""
+    _COMPONENT(key="lead", data=_with_root({"lead": button_key, "occasion": occasion}))
+
+
 def _with_root(data: dict[str, Any]) -> dict[str, Any]:
     base = filter(None, st.get_option("server.baseUrlPath").split("/"))
     return data | {"root": "/".join(["", *base, "live"])}

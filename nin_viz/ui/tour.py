@@ -4,7 +4,7 @@ import streamlit as st
 
 from nin_viz import tour
 from nin_viz.render.markup import tag
-from nin_viz.ui import session
+from nin_viz.ui import live, session
 from nin_viz.ui.widgets import button_group
 
 
@@ -29,14 +29,18 @@ def banner(page: str) -> None:
                 st.button("Show this step", on_click=_go, args=(index,))
             st.button("Back", disabled=index == 0, on_click=_go, args=(index - 1,))
             if index + 1 < len(steps):
-                st.button("Next step", type="primary", on_click=_go, args=(index + 1,))
+                st.button("Next step", "tour-on", type="primary", on_click=_go, args=(index + 1,))
+            else:
+                st.button("Finish", "tour-on", type="primary", on_click=_end)
             st.button("End tour", on_click=_end)
+        live.lead_to("tour-on", st.session_state.tour_moves)
 
 
 def _go(index: int) -> None:
     st.session_state.setdefault("before_tour", session.scene())
     step = tour.steps()[index]
     st.session_state.tour_step = index
+    st.session_state.tour_moves = st.session_state.get("tour_moves", 0) + 1
     session.go_to(step.page)
     session.show(step.scene)
 

@@ -90,12 +90,15 @@ def test_a_layer_of_the_diagram_opens_below_it(visit):
 
 
 def test_the_tour_visits_every_step_and_gives_the_scene_back(visit):
-    visitor = visit("?photo=koala")
+    visitor = visit("?photo=koala", height=500)  # so that the button is a scroll away
     visitor.press("Take the tour")
     for index, step in enumerate(steps()):
         if index:
-            visitor.page.get_by_role("button", name="Next step").click()
-        expect(visitor.page.get_by_text(step.title)).to_be_visible()
+            visitor.page.keyboard.press("Enter")
+        expect(visitor.page.get_by_text(step.title)).to_be_in_viewport()
+        visitor.settle()
+        onward = "Finish" if step is steps()[-1] else "Next step"
+        expect(visitor.page.get_by_role("button", name=onward)).to_be_focused()
         path = "" if step.page == "explore" else step.page
         expect(visitor.page).to_have_url(re.compile(rf"\d/{path}(\?|$)"))
     expect(visitor.canvas(f"{HEATMAP} of macaw minus giant panda")).to_be_visible()

@@ -1,15 +1,15 @@
-// Each component on the page: the connection, a live view, a set of controls, or a watched place.
+// Each component on the page: the connection, a live view, a set of controls, or a marker.
 
 import "./history.js";
 import { paintAll } from "./canvases.js";
 import { listen, showValues } from "./inputs.js";
+import { lead, unwatch, watch } from "./markers.js";
 import { morph } from "./morph.js";
 import { confirm, store, subscribe } from "./store.js";
 import { narrow, Stream } from "./streams.js";
 
 const widgets = new Map();
 const streams = new Map();
-const watchers = new Map();
 
 class Widget {
   element = document.createElement("div");
@@ -79,6 +79,7 @@ export function update({ parentElement, data, setStateValue }) {
   const send = (edits) => setStateValue("report", { edits, at: Date.now() });
   if (data.scene) return confirm(data, send);
   if (data.watch) return watch(parentElement, () => setStateValue("near", true));
+  if (data.lead) return lead(data.lead, data.occasion);
   if (!widgets.has(parentElement)) widgets.set(parentElement, new Widget(parentElement));
   const widget = widgets.get(parentElement);
   if (data.view) {
@@ -91,25 +92,8 @@ export function update({ parentElement, data, setStateValue }) {
   refresh();
 }
 
-function watch(element, report) {
-  if (watchers.has(element)) return;
-  const watcher = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      watcher.disconnect();
-      // Views that have yet to be drawn will push it further down.
-      if (document.querySelector(".live:empty")) setTimeout(() => watcher.observe(element), 100);
-      else report();
-    },
-    { scrollMargin: "300px" },
-  );
-  watchers.set(element, watcher);
-  watcher.observe(element);
-}
-
 export function remove(parentElement) {
-  watchers.get(parentElement)?.disconnect();
-  watchers.delete(parentElement);
+  unwatch(parentElement);
   const widget = widgets.get(parentElement);
   widget?.element.remove();
   streams.forEach((stream) => stream.widgets.delete(widget));
