@@ -66,7 +66,7 @@ def _divisive(norm: Divisive, value: float, window: Tensor) -> list[Markup]:
     power = tag("sup", _n(norm.beta))
     return [
         tag("small", f"Σ = {terms} = {_n(total)}"),
-        joined((f"= {_n(value)} / ({_n(norm.k)} + {_n(norm.alpha)} × {_n(total)})", power)),
+        joined((f"after = {_n(value)} / ({_n(norm.k)} + {_n(norm.alpha)} × {_n(total)})", power)),
         joined((f"= {_n(value)} / {_n(base)}", power, f" = {_n(value)} / {_n(base**norm.beta)}")),
     ]
 

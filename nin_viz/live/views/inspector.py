@@ -147,7 +147,9 @@ def _response_curves(stage: Stage, norm: Divisive, cell: Cell, rescaling: float)
     axes = Axes((0, float(inputs[-1])), (0, top))
     return tag(
         "div.chart",
-        key(("quiet", "neighbours at 0"), ("actual", "as here"), ("loud", f"at {number(loud)}")),
+        key(
+            ("quiet", "neighbours at 0"), ("actual", "as here"), ("loud", f"all at {number(loud)}")
+        ),
         axes.chart(
             "Response curve: after against before",
             (0, "before → after", inputs[-1]),

@@ -86,5 +86,7 @@ def _same_numbers(numbers: Numbers) -> None:
         try:
             rows.append((convention.title, settings_text(convention.read(numbers))))
         except InputError:
-            rows.append((convention.title, "no centred window"))
-    st.html(table(("These four numbers in", "mean, in the paper's terms"), rows), width=480)
+            rows.append(
+                (convention.title, f"n = {numbers.window} is even or zero, so has no centre")
+            )
+    st.html(table(("If typed into", "they mean, in the paper's terms"), rows), width=480)
