@@ -30,3 +30,18 @@ def test_a_group_comes_likeliest_first_and_before_mere_name_matches(nin, photo):
         "dogsled",
         "hotdog",
     }
+
+
+@pytest.mark.parametrize(
+    ("query", "names", "loose"),
+    [
+        ("giant panda", {"giant panda"}, False),
+        ("baby Panda", {"giant panda", "lesser panda"}, True),
+        ("baby unicorn", set(), False),
+    ],
+)
+def test_single_words_count_only_when_the_whole_query_finds_nothing(
+    nin, photo, query, names, loose
+):
+    found = search(Stage(Scene(search=query), photo))
+    assert ({nin.card.labels[i] for i in found.classes}, found.loose) == (names, loose)

@@ -14,6 +14,7 @@ from nin_viz.live.frames import Pictures
 from nin_viz.live.views.base import Drawing
 from nin_viz.live.views.class_grid import ClassGrid
 from nin_viz.live.views.effects import ContrastResponse
+from nin_viz.live.views.panels import HeatDifference
 from nin_viz.live.views.registry import AnyView
 from nin_viz.live.visitors import Visitors
 from nin_viz.render import stills
@@ -76,3 +77,19 @@ def test_a_shift_and_a_patch_do_not_count_as_contrast(photo):
 
 def test_a_search_that_finds_one_class_says_so(photo):
     assert ">1 class<" in ClassGrid().draw(Drawing(Stage(Scene(search="koala"), photo), Pictures()))
+
+
+def test_a_small_maps_mean_is_its_logit_in_any_reading(photo):
+    markup = ClassGrid().draw(Drawing(Stage(Scene(reading="centred"), photo), Pictures()))
+    means, logits = zip(*re.findall("raw mean (.*?) · logit (.*?)<", markup), strict=True)
+    assert means == logits
+
+
+def test_an_overdriven_panel_does_not_set_the_scale_of_a_heat_difference(photo):
+    def ticks(norm):
+        stage = Stage(Scene().with_panel(0, norm=norm), photo)
+        return re.findall("<span>(.*?)</span>", HeatDifference().draw(Drawing(stage, Pictures())))[
+            :3
+        ]
+
+    assert ticks(LRN(alpha=0, k=1)) == ticks(None)

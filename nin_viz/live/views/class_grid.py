@@ -56,6 +56,8 @@ def _summary(drawing: Drawing, found: Found) -> Markup | str:
         return tag(
             "strong", f"{found.group}: {len(found.members)} classes, together {probability(total)}"
         )
+    if found.loose:
+        return "No class has that name. These share a word with it."
     count = len(found.classes)
     return {0: "No class has that name.", 1: "1 class"}.get(
         count, f"{count:,} classes, on one scale"
@@ -68,7 +70,9 @@ def _multiple(drawing: Drawing, index: int) -> Markup:
     overlay = class_overlay(stage, index)
     pinned = index in pins
     toggled = [each for each in pins if each != index] if pinned else [*pins, index][-MOST_PINS:]
-    mean, logit = number(float(overlay.values.mean())), number(float(run.logits[index]))
+    score = f"logit {number(float(run.logits[index]))}"
+    if run.class_maps is not None:
+        score = f"raw mean {number(float(run.class_maps[index].mean()))} · {score}"
     return tag(
         "div.multiple",
         tag(
@@ -79,7 +83,7 @@ def _multiple(drawing: Drawing, index: int) -> Markup:
                 tag("strong", label),
                 tag("span", probability(float(run.probabilities[index]))),
             ),
-            tag("small", f"mean {mean} · logit {logit}"),
+            tag("small", score),
             aria_pressed=str(index == stage.target).lower(),
             data_set={"target": index},
         ),

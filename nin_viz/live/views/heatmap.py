@@ -34,7 +34,6 @@ class ClassHeatmap(View):
         if self.styled:
             overlay = Overlay.styled(stage.scene, found.values, found.extent, scale)
         label = f"Class heatmap of {stage.scene.card.labels[target]}"
-        about = tag("p.quiet", description(found, run))
         return tag(
             "div.heatmap",
             photo_canvas(drawing, label, overlay, self.points),
@@ -42,8 +41,9 @@ class ClassHeatmap(View):
                 "div.caption",
                 class_heading(stage, target, self.panel),
                 colour_bar(scale, overlay.clipped_share),
-                about if self.panel is None else _scale_choice(stage, self.panel, scale),
+                tag("p.quiet", description(found, run)) if self.panel is None else None,
             ),
+            None if self.panel is None else _scale_choice(stage, self.panel, scale),
         )
 
 

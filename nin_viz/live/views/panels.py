@@ -61,7 +61,8 @@ class HeatDifference(View):
         stage = drawing.stage
         first, second = (heatmap(stage.run(i), stage.target) for i in stage.scene.difference)
         values = first.values - second.values
-        scale = Scale(heat_end(stage, None, shared=True), SIGNED_HEAT)
+        # An overdriven panel's top class would set a scale on which no difference shows.
+        scale = Scale(min(heat_end(stage, i) for i in stage.scene.difference), SIGNED_HEAT)
         overlay = Overlay(values, first.extent, scale, stage.scene.opacity)
         letters = " − ".join(PANEL_LETTERS[index] for index in stage.scene.difference)
         title = f"{stage.scene.card.labels[stage.target]}: {letters}"
