@@ -72,7 +72,7 @@ def main(
     if photos:
         from nin_viz.images.photo_files import photo_names
 
-        photo_names(photos)  # refuses a folder without photos
+        photo_names(photos, linked_folders=False)  # refuses a folder without photos
         os.environ[PHOTO_FOLDER_VARIABLE] = str(photos)
     if allow_downloads:
         os.environ[DOWNLOADS_VARIABLE] = "1"

@@ -11,20 +11,25 @@ from nin_viz.errors import InputError
 from nin_viz.images.decode import EXTENSIONS, Photo, load_image
 
 
-def photo_names(folder: Path) -> list[str]:
+def photo_names(folder: Path, linked_folders: bool = True) -> list[str]:
     """Sorted paths within `folder`. Hidden ones are thumbnails and metadata, not photos."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
-    inner = (path.relative_to(folder) for path in folder.rglob("*"))
-    found = sorted(
-        path
-        for path in inner
-        if path.suffix[1:].lower() in EXTENSIONS
-        and not any(part.startswith(".") for part in path.parts)
-    )
+    inner = (path.relative_to(folder) for path in _files(folder, linked_folders, frozenset()))
+    found = sorted(path for path in inner if path.suffix[1:].lower() in EXTENSIONS)
     if not found:
         raise InputError(f"There are no photos in {folder}.")
     return [path.as_posix() for path in found]
+
+
+def _files(folder: Path, linked_folders: bool, above: frozenset[Path]) -> Iterator[Path]:
+    """Python's own walks either skip links to folders or go round their loops."""
+    above |= {folder.resolve()}
+    for path in folder.glob("[!.]*"):
+        if not path.is_dir():
+            yield path
+        elif (linked_folders or not path.is_symlink()) and path.resolve() not in above:
+            yield from _files(path, linked_folders, above)
 
 
 def readable_photos(folder: Path, names: Sequence[str], doing: str) -> Iterator[tuple[str, Photo]]:

@@ -32,7 +32,8 @@ def samples() -> dict[str, Sample]:
     found = {}
     if place := os.environ.get(PHOTO_FOLDER_VARIABLE):
         folder = Path(place).expanduser().resolve()
-        found = {printable(n): Sample(printable(n), folder / n) for n in photo_names(folder)}
+        names = photo_names(folder, linked_folders=False)  # a link could show a room too much
+        found = {printable(name): Sample(printable(name), folder / name) for name in names}
     for entry in json.loads((_FOLDER / "credits.json").read_text(encoding="utf-8")):
         credit = f"{entry['author']}, {entry['licence']}"
         found[entry["name"]] = Sample(entry["title"], _FOLDER / f"{entry['name']}.jpg", credit)
