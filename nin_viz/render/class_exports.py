@@ -1,5 +1,7 @@
 """A class's overlay at the photo's own size, and the maps as arrays."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
@@ -12,10 +14,11 @@ from nin_viz.render.exports import npz
 from nin_viz.render.readings import class_overlay, difference_overlay
 
 DIFFERENCE_TAB = "why-a-and-not-b"
+PLAIN_TABS = ("hide-and-shift", "captum")  # always the usual input size and the centred reading
 
 
 def overlay_png(stage: Stage, full_size: Photo) -> bytes:
-    stage = stage.enlarged
+    stage = _as_shown(stage)
     overlay = (
         difference_overlay(stage)
         if stage.scene.tab == DIFFERENCE_TAB
@@ -31,7 +34,8 @@ def overlay_png(stage: Stage, full_size: Photo) -> bytes:
 
 
 def maps_npz(stage: Stage) -> bytes:
-    run = stage.enlarged.run()
+    stage = _as_shown(stage)
+    run = stage.run()
     found = heatmap(run, stage.target, stage.scene.reading)
     arrays = {
         "heatmap": found.values.numpy(),
@@ -44,3 +48,9 @@ def maps_npz(stage: Stage) -> bytes:
     return npz(
         arrays if run.class_maps is None else arrays | {"class_maps": run.class_maps.numpy()}
     )
+
+
+def _as_shown(stage: Stage) -> Stage:
+    if stage.scene.tab in PLAIN_TABS:
+        return replace(stage, scene=stage.scene.changed(enlarge=1.0, reading="centred"))
+    return stage.enlarged

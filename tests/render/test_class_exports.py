@@ -6,6 +6,7 @@ from PIL import Image
 
 import nin_viz
 from nin_viz import InputError
+from nin_viz.analysis.stage import Stage
 from nin_viz.live.visitors import Visitors
 from nin_viz.render import class_exports, stills
 from nin_viz.scene import Scene
@@ -31,6 +32,14 @@ def test_the_exported_maps_average_to_the_logits():
     )
     np.testing.assert_allclose(arrays["class_maps"].mean((1, 2)), arrays["logits"], rtol=1e-5)
     np.testing.assert_array_equal(arrays["heatmap"], arrays["class_maps"][9])
+
+
+@pytest.mark.parametrize("tab", class_exports.PLAIN_TABS)
+def test_an_export_leaves_out_the_choices_that_its_tab_does_not_show(nin, photo, tab):
+    scene = Scene(photo="macaw", tab=tab, enlarge=2, reading="raw", target=9)
+    arrays = np.load(io.BytesIO(class_exports.maps_npz(Stage(scene, photo))))
+    maps = nin.run(photo).class_maps
+    np.testing.assert_allclose(arrays["heatmap"], maps[9] - maps.mean(0), atol=1e-4)
 
 
 def test_a_notebook_shows_a_rescaling_as_a_change(nin, photo):

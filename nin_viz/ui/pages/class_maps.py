@@ -18,8 +18,6 @@ from nin_viz.ui.decisions import captum, edits
 from nin_viz.ui.side import beside_the_controls
 from nin_viz.ui.widgets import bound, choice, download, lazy_tabs, toolbar
 
-_AT_THE_USUAL_SIZE = ("hide-and-shift", "captum")
-
 
 def show() -> None:
     beside_the_controls("class-maps", _main)
@@ -51,7 +49,7 @@ def _view_options() -> None:
     choice("Drawing", "cells", {False: "Smooth", True: "True cells"})
     sliders.scene_slider("threshold", "Threshold", (0, 0.95, 0.01))
     choice("Mark the threshold with", "boxed", {False: "Outline", True: "Box"})
-    if card.preprocessing.fit == "whole" and session.scene().tab not in _AT_THE_USUAL_SIZE:
+    if card.preprocessing.fit == "whole" and session.scene().tab not in class_exports.PLAIN_TABS:
         st.caption(
             "A larger input gives a finer map, at a size that the network was not trained on."
         )
