@@ -19,7 +19,8 @@ def recipes(width: int) -> dict[str, Recipe]:
     base = cifar_nin(CLASSES, width)
     # No crops, as in the paper's comparison of heads: they would hide the overfitting.
     whole = Phase(until=1.0, side=32, smallest_crop=1.0, batch=64)
-    alike = replace(_CIFAR, phases=(whole,), muon_rate=0.03, frequencies=FOR_11_PX)
+    # At a higher rate the loss falls with the rate to the last step, and never levels off.
+    alike = replace(_CIFAR, phases=(whole,), muon_rate=0.0075, frequencies=FOR_11_PX)
 
     def recipe(layers: tuple[Layer, ...], dropout_after: str | None = None) -> Recipe:
         return replace(alike, layers=lambda _: layers, dropout_after=dropout_after)
