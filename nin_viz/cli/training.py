@@ -49,7 +49,8 @@ def download(folder: Path, only: tuple[str, ...], address: str) -> None:
     "--recipe",
     required=True,
     metavar="NAME",
-    help="\b\nnin-own-classes, nin-cifar10,\nnin-imagenet or alexnet-imagenet",
+    help="\b\nnin-own-classes, nin-cifar10,\nnin-imagenet or alexnet-imagenet.\n"
+    "For a GPU: nin-cifar10-long,\nnin-imagenet-long or alexnet-imagenet-long.",
 )
 @click.option("--work", required=True, type=FOLDER, help="Holds the checkpoint, in WORK/RECIPE.")
 @click.option("--out", required=True, type=FOLDER, help="The model folder to write.")

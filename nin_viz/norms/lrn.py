@@ -2,10 +2,12 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any, Literal
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from nin_viz.norms.base import Normalization, require_count, require_number
 
@@ -37,6 +39,8 @@ class Divisive(Normalization):
         return torch.add(sums.new_tensor(self.k), sums, alpha=self.alpha, out=sums)
 
     def _apply(self, batch: Tensor) -> Tensor:
+        if torch.compiler.is_compiling():  # it fuses plain steps, and trips over those in place
+            return batch * (self.k + self.alpha * self.pool(batch * batch)) ** -self.beta
         if torch.is_grad_enabled() and batch.requires_grad:
             result: Tensor = _Differentiable.apply(batch, self)
             return result
@@ -64,6 +68,9 @@ def window_sums(values: Tensor, n: int) -> Tensor:
 
     Terms are only ever added: with differences of running sums, one loud channel spoils the rest.
     """
+    if torch.compiler.is_compiling():
+        padded = functional.pad(values, (0, 0, 0, 0, n // 2, n // 2))
+        return reduce(torch.add, (padded.narrow(1, at, values.shape[1]) for at in range(n)))
     sums = values.clone()
     for offset in range(1, min(n // 2, values.shape[1] - 1) + 1):
         sums[:, offset:].add_(values[:, :-offset])

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -20,19 +20,23 @@ _MEASURING_BATCH = 32
 @dataclass(frozen=True)
 class Batch:
     inputs: Tensor
-    labels: Tensor
+    labels: Tensor  # each photo's class, or its share of each class
     fine: Tensor
     coarse: Tensor
     flipped: Tensor
-    to_photo: Tensor  # (N, 2, 3): from a crop's coordinates to its photo's, both -1 to 1
+    to_photo: Tensor | None  # as `crop_matrices` gives, unless the maps are of the crops themselves
 
     def to(self, device: torch.device) -> "Batch":
-        return Batch(*(getattr(self, field.name).to(device) for field in fields(self)))
+        present = {name: part for name, part in vars(self).items() if part is not None}
+        return replace(self, **{name: part.to(device) for name, part in present.items()})
 
     def under_cells(self, maps: Tensor, side: int) -> Tensor:
         """The teacher's `maps` at the centres of side × side cells, as (N, side, side, C)."""
-        grid = functional.affine_grid(self.to_photo, [len(maps), 1, side, side], False)
-        sampled = functional.grid_sample(maps, grid, padding_mode="border", align_corners=False)
+        if self.to_photo is None:
+            sampled = functional.interpolate(maps.float(), (side, side), mode="bilinear")
+        else:
+            grid = functional.affine_grid(self.to_photo, [len(maps), 1, side, side], False)
+            sampled = functional.grid_sample(maps, grid, padding_mode="border", align_corners=False)
         return sampled.permute(0, 2, 3, 1)
 
 
@@ -60,20 +64,26 @@ class Photos:
     def side(self) -> int:
         return int(self._caches[0].photos.shape[1])
 
-    def shuffled(self, seen: int, count: int) -> list[tuple[int, int]]:
+    def order(self, seen: int, count: int) -> np.ndarray:
+        """Where in `training` the photos that follow `seen` are."""
         epoch, start = divmod(seen, len(self.training))
         order = np.random.default_rng(epoch).permutation(len(self.training))
-        return [self.training[i] for i in order.take(range(start, start + count), mode="wrap")]
+        return order.take(range(start, start + count), mode="wrap")
+
+    def shuffled(self, seen: int, count: int) -> list[tuple[int, int]]:
+        return [self.training[i] for i in self.order(seen, count)]
+
+    def pixels(self, chosen: Sequence[tuple[int, int]]) -> Tensor:
+        return torch.from_numpy(np.stack([self._caches[one].photos[row] for one, row in chosen]))
+
+    def labels(self, chosen: Sequence[tuple[int, int]]) -> Tensor:
+        names = (self._caches[source].names[row] for source, row in chosen)
+        return torch.tensor([self.classes.of_path(name) for name in names])
 
     def next_batch(self, seen: int, count: int, side: int, smallest_crop: float) -> Batch:
         """The batch that follows `seen` photos. It depends on nothing else, so a run can resume."""
-        chosen = self.shuffled(seen, count)
-        random = np.random.default_rng([seen, 1])
-        stretch = np.exp(random.uniform(-0.17, 0.17, (count, 1)) * [1, -1])
-        share = np.clip(random.uniform(smallest_crop, 1, (count, 1)) * stretch, smallest_crop**2, 1)
-        sizes = np.rint(self.side * share).astype(int)
-        corners = random.integers(0, self.side - sizes + 1)
-        return self._crop(chosen, side, corners, sizes, random.random(count) < 0.5)
+        crops = random_crops(seen, count, self.side, smallest_crop)
+        return self._crop(self.shuffled(seen, count), side, *crops)
 
     def whole(self, chosen: Sequence[tuple[int, int]], side: int) -> Batch:
         corners = np.zeros((len(chosen), 2), int)
@@ -112,16 +122,32 @@ class Photos:
                 part.permute(0, 3, 1, 2), (side, side), mode="bicubic", antialias=True
             )
             crops.append(crop.flip(3) if flip else crop)
-        to_photo = np.zeros((len(rows), 2, 3), np.float32)
-        to_photo[:, 0, 0] = np.where(flipped, -1, 1) * sizes[:, 0] / self.side
-        to_photo[:, 1, 1] = sizes[:, 1] / self.side
-        to_photo[:, :, 2] = (2 * corners + sizes) / self.side - 1
         pixels = torch.cat(crops).contiguous(memory_format=torch.channels_last)
         return Batch(
             inputs=pixels - torch.tensor(PIXEL_MEAN).view(3, 1, 1),
-            labels=torch.tensor([self.classes.of_path(cache.names[row]) for cache, row in rows]),
+            labels=self.labels(chosen),
             fine=torch.from_numpy(np.stack([cache.fine[row] for cache, row in rows])).float(),
             coarse=torch.from_numpy(np.stack([cache.coarse[row] for cache, row in rows])).float(),
             flipped=torch.from_numpy(flipped),
-            to_photo=torch.from_numpy(to_photo),
+            to_photo=crop_matrices(corners, sizes, flipped, self.side),
         )
+
+
+def random_crops(
+    seen: int, count: int, side: int, smallest: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Their corners and sizes in pixels, across and then down, and which are mirrored."""
+    random = np.random.default_rng([seen, 1])
+    stretch = np.exp(random.uniform(-0.17, 0.17, (count, 1)) * [1, -1])
+    share = np.clip(random.uniform(smallest, 1, (count, 1)) * stretch, smallest**2, 1)
+    sizes = np.rint(side * share).astype(int)
+    return random.integers(0, side - sizes + 1), sizes, random.random(count) < 0.5
+
+
+def crop_matrices(corners: np.ndarray, sizes: np.ndarray, flipped: np.ndarray, side: int) -> Tensor:
+    """(N, 2, 3): from each crop's coordinates to its photo's, both -1 to 1."""
+    matrices = np.zeros((len(sizes), 2, 3), np.float32)
+    matrices[:, 0, 0] = np.where(flipped, -1, 1) * sizes[:, 0] / side
+    matrices[:, 1, 1] = sizes[:, 1] / side
+    matrices[:, :, 2] = (2 * corners + sizes) / side - 1
+    return torch.from_numpy(matrices)

@@ -25,10 +25,10 @@ class Distillation(nn.Module):
         if recipe.coarse_hint:
             self.coarse_head = self._head(recipe.coarse_hint, teacher.COARSE_SHAPE[0])
 
-    def forward(self, batch: Batch, progress: float) -> Tensor:
+    def forward(self, batch: Batch, progress: Tensor) -> Tensor:
         student = self.student
         logits, features, outputs = student(batch.inputs)
-        target = batch.under_cells(batch.coarse, teacher.COARSE_SHAPE[1]).mean((1, 2))
+        target = batch.under_cells(batch.coarse, batch.coarse.shape[-1]).mean((1, 2))
         taught = functional.linear(target, student.class_weight, student.class_bias)
         soft = functional.kl_div(
             (logits / _TEMPERATURE).log_softmax(1),

@@ -10,18 +10,22 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, cast
 
 import torch
+from torch import Tensor
 from tqdm import tqdm
 
 from nin_viz.errors import InputError
 from nin_viz.training.batches import Photos
+from nin_viz.training.devices import best_device, compiled, half_precision
 from nin_viz.training.distillation import Distillation
+from nin_viz.training.live import LiveBatches
 from nin_viz.training.muon import Muon
-from nin_viz.training.recipes import Recipe
+from nin_viz.training.recipes import LongRecipe, Phase, Recipe
 from nin_viz.training.student import Student
 from nin_viz.training.supervision import Supervision
+from nin_viz.training.teacher import Teacher
 
 CHECKPOINT, CURVE = "checkpoint.pt", "curve.jsonl"
 _WARM_UP_STEPS = 20
@@ -37,14 +41,17 @@ class Position:
     photos_seen: int = 0
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
 class Trainer:
     """It moves the student to the GPU, if there is one."""
 
-    def __init__(self, student: Student, recipe: Recipe, photos: Photos, folder: Path) -> None:
+    def __init__(
+        self,
+        student: Student,
+        recipe: Recipe,
+        photos: Photos,
+        folder: Path,
+        guide: Teacher | None = None,
+    ) -> None:
         self._recipe = recipe
         self._photos = photos
         self._checkpoint = folder / CHECKPOINT
@@ -52,6 +59,10 @@ class Trainer:
         self.device = best_device()
         self._loss = Distillation(student, recipe) if recipe.has_teacher else Supervision(student)
         self._loss.to(self.device)
+        self._live = None
+        if isinstance(recipe, LongRecipe):
+            self._live = LiveBatches(photos, recipe, guide, self.device)
+            self._compiled_loss = compiled(self._loss, self.device)
         self._optimizers = _optimizers(self._loss, recipe)
         self.position = Position()
         self.data: tuple[str, ...] = ()
@@ -95,14 +106,11 @@ class Trainer:
     def step(self) -> float:
         position = self.position
         phase = self._recipe.phase_at(position.progress)
-        batch = self._photos.next_batch(
-            position.photos_seen, phase.batch, phase.side, phase.smallest_crop
-        )
         groups = [(one, group) for one in self._optimizers for group in one.param_groups]
         for _, group in groups:
             for tensor in group["params"]:
                 tensor.requires_grad_(position.progress < group["end"])
-        loss = self._loss.train()(batch.to(self.device), position.progress)
+        loss = self._next_loss(phase)
         loss.backward()
         position.steps += 1
         position.photos_seen += phase.batch
@@ -117,6 +125,20 @@ class Trainer:
             optimizer.step()
             optimizer.zero_grad()
         return float(loss.detach())
+
+    def _next_loss(self, phase: Phase) -> Tensor:
+        seen = self.position.photos_seen
+        # A tensor, since each new number would be compiled anew.
+        progress = torch.tensor(self.position.progress, device=self.device)
+        self._loss.train()
+        if self._live:
+            batch = self._live.next_batch(seen, self.position.progress)
+            with half_precision(self.device):
+                loss = self._compiled_loss(batch, progress)
+        else:
+            batch = self._photos.next_batch(seen, phase.batch, phase.side, phase.smallest_crop)
+            loss = self._loss(batch.to(self.device), progress)
+        return cast(Tensor, loss)
 
     def _validate(self, side: int, loss: float) -> None:
         student, photos = self._loss.student.eval(), self._photos

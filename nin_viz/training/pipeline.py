@@ -114,7 +114,7 @@ def train(job: Job, say: Callable[[str], None]) -> None:
 
     if earlier is not None:
         unfold(student, earlier, photos)
-    trainer = Trainer(student, recipe, photos, job.checkpoint.parent)
+    trainer = Trainer(student, recipe, photos, job.checkpoint.parent, guide)
     if resuming:
         unused = " It takes the place of --start-from." if job.start_from else ""
         say(f"{job.checkpoint} is at {int(100 * trainer.position.progress)}%.{unused}")

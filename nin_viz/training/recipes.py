@@ -1,7 +1,7 @@
 """What is trained, on what sizes and how fast."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from nin_viz.models import architectures
@@ -59,6 +59,17 @@ class Recipe:
         return next(phase for phase in self.phases if progress <= phase.until)
 
 
+@dataclass(frozen=True)
+class LongRecipe(Recipe):
+    """For a GPU's many passes. Photos are mixed, or the network would learn them by heart."""
+
+    mixed_until: float = 0.94  # it ends on plain photos, which is what the app shows
+
+
+def _long(recipe: Recipe, phases: tuple[Phase, ...], muon_rate: float) -> LongRecipe:
+    return replace(LongRecipe(**vars(recipe)), phases=phases, muon_rate=muon_rate, early_ends=())
+
+
 RECIPES = {
     "nin-imagenet": Recipe(
         title="NIN",
@@ -106,5 +117,19 @@ RECIPES = {
         ),
         muon_rate=0.002,
         adam_rate=4e-3,
+    ),
+}
+
+_LONG_GROWING = (
+    Phase(until=0.62, side=160, smallest_crop=0.4, batch=640),
+    Phase(until=1.0, side=224, smallest_crop=0.6, batch=384),
+)
+RECIPES |= {
+    "nin-imagenet-long": _long(RECIPES["nin-imagenet"], _LONG_GROWING, muon_rate=0.007),
+    "alexnet-imagenet-long": _long(RECIPES["alexnet-imagenet"], _LONG_GROWING, muon_rate=0.007),
+    "nin-cifar10-long": _long(
+        RECIPES["nin-cifar10"],
+        (Phase(until=1.0, side=32, smallest_crop=0.7, batch=512),),
+        muon_rate=0.012,
     ),
 }

@@ -12,11 +12,11 @@ class Supervision(nn.Module):
         super().__init__()
         self.student = student
 
-    def forward(self, batch: Batch, progress: float) -> Tensor:
+    def forward(self, batch: Batch, progress: Tensor) -> Tensor:
         return label_loss(self.student(batch.inputs)[0], batch.labels)
 
 
 def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """An unlabelled photo counts as zero."""
+    """`labels` are classes, where an unlabelled photo counts as zero, or shares of classes."""
     total = functional.cross_entropy(logits, labels, reduction="sum", label_smoothing=0.1)
     return total / len(logits)

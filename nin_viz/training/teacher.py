@@ -6,6 +6,7 @@ from torch.fx.experimental.optimization import fuse
 from torch.nn import functional
 
 from nin_viz.errors import InputError
+from nin_viz.training.devices import best_device
 
 NAME = "timm/resnet18.a1_in1k"
 SIDE = 160
@@ -25,14 +26,15 @@ class Teacher:
             self._net: nn.Module = timm.create_model(NAME.removeprefix("timm/"), pretrained=True)
         except Exception as error:  # The hub's client and its transport each have their own.
             raise InputError(f"{NAME} could not be had from Hugging Face: {error}") from error
+        self._device = device = best_device()
         self._net.eval()
         config = timm.data.resolve_model_data_config(self._net)
-        self._mean = 255 * torch.tensor(config["mean"]).view(3, 1, 1)
-        self._std = 255 * torch.tensor(config["std"]).view(3, 1, 1)
+        self._mean = 255 * torch.tensor(config["mean"], device=device).view(3, 1, 1)
+        self._std = 255 * torch.tensor(config["std"], device=device).view(3, 1, 1)
         names = ("conv1", "bn1", "act1", "maxpool", "layer1", "layer2", "layer3", "layer4")
         *early, last = (self._net.get_submodule(name) for name in names)
-        self._early = fuse(nn.Sequential(*early)).to(memory_format=torch.channels_last)
-        self._last = fuse(last).to(memory_format=torch.channels_last)
+        self._early = fuse(nn.Sequential(*early)).to(device).to(memory_format=torch.channels_last)
+        self._last = fuse(last).to(device).to(memory_format=torch.channels_last)
 
     @property
     def classifier(self) -> tuple[Tensor, Tensor]:
@@ -46,5 +48,10 @@ class Teacher:
         small = functional.interpolate(
             photos.permute(0, 3, 1, 2), (SIDE, SIDE), mode="bilinear", antialias=True
         )
-        fine = self._early((small - self._mean) / self._std)
+        fine, coarse = self.maps_of_pixels(small.to(self._device))
+        return fine.cpu(), coarse.cpu()
+
+    def maps_of_pixels(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        """Likewise, of (N, 3, H, W) from 0 to 255, at their own size and on the best device."""
+        fine = self._early((pixels - self._mean) / self._std)
         return fine, self._last(fine)

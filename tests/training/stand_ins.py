@@ -34,7 +34,10 @@ class Teacher:
         self.classifier = weight, torch.randn(CLASSES, generator=random)
 
     def maps(self, photos: Tensor) -> tuple[Tensor, ...]:
-        colours = photos.permute(0, 3, 1, 2) / 128 - 1
+        return self.maps_of_pixels(photos.permute(0, 3, 1, 2))
+
+    def maps_of_pixels(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        colours = pixels / 128 - 1
         return tuple(
             functional.conv2d(functional.adaptive_avg_pool2d(colours, side), self._mix[:channels])
             for channels, side, _ in (FINE_SHAPE, COARSE_SHAPE)
