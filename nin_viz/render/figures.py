@@ -35,7 +35,6 @@ def curves(
                 "dash": _DASHES[i % len(_DASHES)],
             },
             marker={"symbol": _MARKERS[i % len(_MARKERS)], "size": 8},
-            unselected={"marker": {"opacity": 1}},
         )
         for i, (name, ys) in enumerate(series.items())
     ]
@@ -67,4 +66,5 @@ def layout(x_title: str, y_title: str, height: int) -> dict[str, Any]:
         "yaxis": {"title": y_title, "fixedrange": True, **shares},
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02},
         "showlegend": True,
+        "dragmode": False,  # or a finger on the chart could not scroll the page
     }

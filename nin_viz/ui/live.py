@@ -1,5 +1,6 @@
 """The components that put live views and their controls on a page."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,17 @@ def scrolled_near(key: str) -> bool:
     """Whether this place has come near the screen. The script runs again when it does."""
     marker = _COMPONENT(key=key, data=_with_root({"watch": True}), on_near_change=lambda: None)
     return bool(marker.near)
+
+
+def on_point(chart_key: str, clicked: Callable[[int, int], None]) -> None:
+    """`clicked` gets the place and the curve of each point that is clicked in this chart."""
+    key = f"points-{chart_key}"
+
+    def on_change() -> None:
+        if point := st.session_state[key].get("point"):
+            clicked(point["place"], point["curve"])
+
+    _COMPONENT(key=key, data=_with_root({"chart": chart_key}), on_point_change=on_change)
 
 
 def lead_to(button_key: str, occasion: int) -> None:

@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from nin_viz.analysis.stage import Stage
 from nin_viz.errors import InputError
 from nin_viz.render.markup import Content, tag
-from nin_viz.ui import session
+from nin_viz.ui import live, session
 
 _Item = TypeVar("_Item")
 
@@ -106,19 +106,10 @@ def with_progress(items: Iterable[_Item], count: int, title: str) -> list[_Item]
 
 def chart(figure: go.Figure, key: str, on_click: Callable[[int, int], None] | None = None) -> None:
     """`on_click` gets the clicked point's place along the x axis, and its curve's number."""
-    config = {"displayModeBar": False}
-    if on_click is None:
-        st.plotly_chart(figure, key=f"chart-{key}", config=config)
-        return
-    # A new key after each click, or clicking the same point again would only deselect it.
-    key = f"chart-{key}-{st.session_state.get('chart_clicks', 0)}"
-
-    def on_select() -> None:
-        if points := st.session_state[key].selection.points:
-            st.session_state.chart_clicks = st.session_state.get("chart_clicks", 0) + 1
-            on_click(points[0]["point_index"], points[0]["curve_number"])
-
-    st.plotly_chart(figure, key=key, config=config, on_select=on_select, selection_mode="points")
+    key = f"chart-{key}"
+    if on_click:
+        live.on_point(key, on_click)
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
 
 def download(label: str, file_name: str, export: Callable[[Stage], bytes]) -> None:

@@ -17,8 +17,11 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 40_000
-SETTLED = """() => document.querySelector('.live[aria-busy], .js-plotly-plot .point')
+# Live components and charts load separately, and whichever comes later moves the other.
+SETTLED = """() => document.querySelector('.live')
+    && document.querySelector('.live[aria-busy], .js-plotly-plot .point')
     && !document.querySelector('.live[aria-busy=true], .live:empty')
+    && !document.querySelector('[class*=st-key-chart-]:not(:has(.point))')
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
 
 expect.set_options(timeout=PATIENCE_MS)

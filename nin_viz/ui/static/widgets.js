@@ -5,6 +5,7 @@ import { paintAll } from "./canvases.js";
 import { listen, showValues } from "./inputs.js";
 import { lead, unwatch, watch } from "./markers.js";
 import { morph } from "./morph.js";
+import { forgetChart, listenToChart } from "./points.js";
 import { confirm, store, subscribe } from "./store.js";
 import { narrow, Stream } from "./streams.js";
 
@@ -74,11 +75,12 @@ function refresh() {
 subscribe(refresh);
 narrow.addEventListener("change", refresh);
 
-export function update({ parentElement, data, setStateValue }) {
+export function update({ parentElement, data, setStateValue, setTriggerValue }) {
   // The time makes each message differ, so that it always starts a run.
   const send = (edits) => setStateValue("report", { edits, at: Date.now() });
   if (data.scene) return confirm(data, send);
   if (data.watch) return watch(parentElement, () => setStateValue("near", true));
+  if (data.chart) return listenToChart(parentElement, data.chart, (point) => setTriggerValue("point", point));
   if (data.lead) return lead(data.lead, data.occasion);
   if (!widgets.has(parentElement)) widgets.set(parentElement, new Widget(parentElement));
   const widget = widgets.get(parentElement);
@@ -94,6 +96,7 @@ export function update({ parentElement, data, setStateValue }) {
 
 export function remove(parentElement) {
   unwatch(parentElement);
+  forgetChart(parentElement);
   const widget = widgets.get(parentElement);
   widget?.element.remove();
   streams.forEach((stream) => stream.widgets.delete(widget));
