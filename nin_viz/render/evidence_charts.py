@@ -59,11 +59,10 @@ def contrast_features(net: NetworkResults) -> go.Figure:
         title: [pair[place] for pair in points.values()]
         for place, title in enumerate(("before LRN", "after LRN"))
     }
-    chart = _with_intervals(list(points), series, "contrast", f"{net.title}'s maps move by", mark=1)
+    title = f"{net.title}'s maps move by"
     # The first two colours stand for the two networks in the chart beside this one.
-    for trace, colour in zip(chart.data, CATEGORY_COLOURS[2:], strict=False):
-        trace.line.color = colour
-    return chart
+    colours = CATEGORY_COLOURS[2:]
+    return _with_intervals(list(points), series, "contrast", title, mark=1, colours=colours)
 
 
 def shifts(networks: Sequence[NetworkResults]) -> go.Figure:
@@ -133,10 +132,18 @@ def _with_intervals(
     y_title: str,
     logarithmic: bool = False,
     mark: float | None = None,
+    colours: Sequence[str] = CATEGORY_COLOURS,
 ) -> go.Figure:
     values = {title: [each.value for each in points] for title, points in series.items()}
     chart = figures.curves(
-        xs, values, x_title, y_title, logarithmic=logarithmic, mark=mark, height=_HEIGHT
+        xs,
+        values,
+        x_title,
+        y_title,
+        logarithmic=logarithmic,
+        mark=mark,
+        height=_HEIGHT,
+        colours=colours,
     )
     _add_bars(chart, ([each.interval for each in points] for points in series.values()))
     if logarithmic:

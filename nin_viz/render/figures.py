@@ -22,6 +22,7 @@ def curves(
     logarithmic: bool = False,
     mark: float | None = None,
     height: int = 300,
+    colours: Sequence[str] = CATEGORY_COLOURS,
 ) -> go.Figure:
     """Shares against `xs`, from 0%. `mark` is where the scene stands now."""
     traces = [
@@ -30,10 +31,7 @@ def curves(
             y=list(ys),
             name=html.escape(name, quote=False),  # Plotly reads tags in names
             mode="lines+markers",
-            line={
-                "color": CATEGORY_COLOURS[i % len(CATEGORY_COLOURS)],
-                "dash": _DASHES[i % len(_DASHES)],
-            },
+            line={"color": colours[i % len(colours)], "dash": _DASHES[i % len(_DASHES)]},
             marker={"symbol": _MARKERS[i % len(_MARKERS)], "size": 8},
         )
         for i, (name, ys) in enumerate(series.items())
