@@ -80,6 +80,14 @@ class Run:
     def norm_at(self, name: str) -> Norm:
         return dict(self.settings.changed).get(name) or self.network.card.norm_layers[name].trained
 
+    def pools_positions_up_to(self, name: str) -> bool:
+        """Whether a normalization at or before this layer reads beyond its own position."""
+        card = self.network.card
+        so_far = card.names[: card.names.index(name) + 1]
+        return any(
+            self.norm_at(each).pooled_patch != (1, 1) for each in so_far if each in card.norm_layers
+        )
+
     def output(self, index: int) -> Tensor:
         """The (1, C, H, W) output of the layer at `index`; -1 gives the network's input."""
         if index < 0:

@@ -13,6 +13,7 @@ from nin_viz.analysis.sweeps import CONTRASTS, contrast_curves
 from nin_viz.live.frames import Pictures
 from nin_viz.live.views.base import Drawing
 from nin_viz.live.views.class_grid import ClassGrid
+from nin_viz.live.views.diagram import Diagram
 from nin_viz.live.views.effects import ContrastResponse
 from nin_viz.live.views.panels import HeatDifference
 from nin_viz.live.views.registry import AnyView
@@ -93,3 +94,11 @@ def test_an_overdriven_panel_does_not_set_the_scale_of_a_heat_difference(photo):
         ]
 
     assert ticks(LRN(alpha=0, k=1)) == ticks(None)
+
+
+@pytest.mark.parametrize(("norm", "widened"), [(LRN(), False), (GroupNorm(), True)])
+def test_the_diagram_owns_up_to_a_normalizations_reach(norm, widened):
+    stage = Visitors().arrive().stage(Scene().with_panel(1, norm=norm))
+    markup = Diagram().draw(Drawing(stage, Pictures()))
+    first, *later = re.findall(r"sees (over )?\d+ px", markup)
+    assert (bool(first), all(later), any(later)) == (False, widened, widened)

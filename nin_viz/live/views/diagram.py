@@ -51,6 +51,7 @@ def _node(drawing: Drawing, layer: Layer, last: Layer, placed: dict[str, Grid]) 
     picture = drawing.pictures.indexed(scale.indices(_thumbnail(maps, channel)), scale.palette)
     grid, weights = placed.get(last.name), parameter_count(layer)
     count, rows, columns = maps.shape
+    over = "over " * run.pools_positions_up_to(last.name)
     return tag(
         f"button.node.{layer.kind}",
         tag("strong", layer.name),
@@ -58,7 +59,7 @@ def _node(drawing: Drawing, layer: Layer, last: Layer, placed: dict[str, Grid]) 
         tag("small", _operation(run, layer) + (", ReLU" if last is not layer else "")),
         tag("small", f"{count} × {rows}×{columns}"),
         tag("small", f"{weights:,} params" if weights else "no params"),
-        tag("small", f"sees {grid.field} px" if grid else "sees everything"),
+        tag("small", f"sees {over}{grid.field} px" if grid else "sees everything"),
         aria_pressed=str(scene.shown_layer in (layer.name, last.name)).lower(),
         data_set={"layer": last.name},
     )

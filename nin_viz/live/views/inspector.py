@@ -67,10 +67,7 @@ def _field(drawing: Drawing, cell: Cell) -> Markup:
     text = (
         f"It sees {grid.field}×{grid.field} input pixels." if grid else "It sees the whole input."
     )
-    so_far = [
-        name for name in card.names[: card.names.index(layer) + 1] if name in card.norm_layers
-    ]
-    if any(run.norm_at(name).pooled_patch != (1, 1) for name in so_far):
+    if grid and run.pools_positions_up_to(layer):
         text += " The normalization looks further."
     canvas = photo_canvas(drawing, "Receptive field", boxes=[box.within(run.seen.crop)])
     return tag("div.field", canvas, tag("small", text))

@@ -26,8 +26,8 @@ def show() -> None:
 def _layers() -> None:
     live.view(Diagram())
     note(
-        "Click a layer to open it below. Each picture is the layer's strongest channel on its own "
-        "as-trained scale. “Sees” is the side of one cell's receptive field."
+        "Click a layer to open it. Each picture is its strongest channel, on its own as-trained "
+        "scale. “Sees” is the side of a cell's receptive field, “over” if a normalization widens it."
     )
     map_tools.feature_maps_with_tools()
     live.view(Inspector())
