@@ -122,6 +122,7 @@ def learning(small: SmallResults, titles: Mapping[str, str], figure: str) -> go.
         height=_HEIGHT,
     )
     _add_bars(chart, ([(min(each), max(each)) for each in points] for points in seeds.values()))
+    chart.update_xaxes(rangemode="tozero", nticks=7)
     return chart.update_yaxes(tickformat=".2~f") if is_loss else chart
 
 

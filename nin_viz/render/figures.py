@@ -62,7 +62,7 @@ def layout(x_title: str, y_title: str, height: int) -> dict[str, Any]:
         "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
         "xaxis": {"title": x_title, "fixedrange": True, "exponentformat": "e"},
         "yaxis": {"title": y_title, "fixedrange": True, **shares},
-        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02, "valign": "middle"},
         "showlegend": True,
         "dragmode": False,  # or a finger on the chart could not scroll the page
     }

@@ -13,6 +13,7 @@ NOISE = "Within the noise"
 MARKS = {"Holds": "✓", "Holds in part": "◐", "Mixed": "⇅", "Does not hold": "✗", NOISE: "≈"}
 SYMBOLS = {each.name: each.symbol for each in KINDS["lrn"].parameters}
 _QUOTED_CONTRAST, _QUOTED_SHIFT = 0.5, 8
+_NEGLIGIBLE_ERROR = 0.001
 
 
 @dataclass(frozen=True)
@@ -76,27 +77,37 @@ def shifts(averaging: NetworkResults, dense: NetworkResults) -> Finding:
 
 
 def generalisation(small: SmallResults) -> Finding:
-    return _contest(small, "test_error", "Test error", ("lrn", "with LRN"), ("base", "without"))
+    return _contest(small, "test_error", "Test error is", ("lrn", "with LRN"), ("base", "without"))
 
 
 def steadiness(small: SmallResults) -> Finding:
-    title = "The sum of the rises in held-out error along a run"
-    return _contest(small, "setbacks", title, ("lrn", "with LRN"), ("base", "without"))
+    opening = "Along a run, the rises in held-out error add up to"
+    return _contest(small, "setbacks", opening, ("lrn", "with LRN"), ("base", "without"))
 
 
 def mlpconv(small: SmallResults) -> Finding:
     rival = ("linear", "with linear convolutions")
-    return _contest(small, "test_error", "Test error", ("base", "with mlpconv"), rival)
+    return _contest(small, "test_error", "Test error is", ("base", "with mlpconv"), rival)
 
 
 def heads(small: SmallResults) -> Finding:
-    title, average = "The gap between training and test error", ("base", "with global averaging")
-    rivals = (("dense", "with a dense head"), ("dense-dropout", "with a dense head and dropout"))
-    found = _contest(small, "gap", title, average, *rivals)
-    worst = max(max(small.of(name, "training_error")) for name, _ in (average, *rivals))
-    return Finding(
-        found.verdict, (*found.sentences, f"No training error is over {percent(worst)}.")
+    opening, average = (
+        "The gap between training and test error is",
+        ("base", "with global averaging"),
     )
+    rivals = (("dense", "with a dense head"), ("dense-dropout", "with a dense head and dropout"))
+    found = _contest(small, "gap", opening, average, *rivals)
+    names = [name for name, _ in (average, *rivals)]
+    training = (
+        "Every run learns its training images by heart, so the gap is simply the test error."
+        if learns_by_heart(small, names)
+        else f"Training error is at most {percent(_worst_training_error(small, names))}."
+    )
+    return Finding(found.verdict, (*found.sentences, training))
+
+
+def learns_by_heart(small: SmallResults, variants: Iterable[str]) -> bool:
+    return _worst_training_error(small, variants) < _NEGLIGIBLE_ERROR
 
 
 def verdict(signs: Iterable[int]) -> str:
@@ -107,29 +118,32 @@ def verdict(signs: Iterable[int]) -> str:
     return "Does not hold" if -1 in found else NOISE
 
 
+def _worst_training_error(small: SmallResults, variants: Iterable[str]) -> float:
+    return max(max(small.of(name, "training_error")) for name in variants)
+
+
 def _contest(
     small: SmallResults,
     figure: str,
-    title: str,
+    opening: str,
     favoured: tuple[str, str],
     *rivals: tuple[str, str],
 ) -> Finding:
     """The claim is that the figure is lower for `favoured`."""
     ours, sentences, signs = small.of(favoured[0], figure), [], []
+    lead = f"{opening} {percent(fmean(ours))} {favoured[1]} and"
     for variant, phrase in rivals:
         theirs = small.of(variant, figure)
         gain = Estimate.between_seeds(theirs, ours)
-        size = f"{100 * abs(gain.value):.1f} ± {100 * gain.margin:.1f} points"
+        size = f"{100 * abs(gain.value):.1f}\xa0±\xa0{100 * gain.margin:.1f}\xa0points"
         outcome = {
             1: f"That is {size} in the claim's favour.",
             0: f"The difference, {size}, is within the noise.",
             -1: f"That is {size} against the claim, at our scale.",
         }
         signs.append(gain.sign)
-        sentences.append(
-            f"{title} is {percent(fmean(ours))} {favoured[1]} and {percent(fmean(theirs))} "
-            f"{phrase}. {outcome[gain.sign]}"
-        )
+        sentences.append(f"{lead} {percent(fmean(theirs))} {phrase}. {outcome[gain.sign]}")
+        lead = "It is"
     return Finding(verdict(signs), tuple(sentences))
 
 

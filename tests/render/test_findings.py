@@ -5,12 +5,12 @@ from nin_viz.analysis.intervals import Estimate, Share
 from nin_viz.render import findings
 
 
-def small(**errors):
+def small(training_error=0.1, **errors):
     def variant(values):
         runs = [
             results.SmallRun(
                 seed=0,
-                training_error=0.1,
+                training_error=training_error,
                 test_error=each,
                 losses=(),
                 held_out_errors=(0.5, each, 0.4, 0.3),
@@ -81,14 +81,21 @@ def test_a_verdict_follows_the_spread_over_seeds(mean, verdict, words):
         small(base=(0.29, 0.3, 0.31), lrn=(mean - 0.01, mean, mean + 0.01))
     )
     assert found.verdict == verdict
-    assert words in found.sentences[0]
+    assert words in found.sentences[0].replace("\xa0", " ")
+    assert "\xa0±\xa0" in found.sentences[0]
 
 
 def test_heads_are_judged_by_their_gap_and_runs_by_their_setbacks():
     runs = small(base=(0.3,) * 3, dense=(0.4,) * 3, dense_dropout=(0.25,) * 3, lrn=(0.45,) * 3)
     assert findings.heads(runs).verdict == "Mixed"
     assert "is 20.0% with global averaging and 30.0%" in findings.heads(runs).sentences[0]
-    assert "is 0.0% with LRN and 10.0% without" in findings.steadiness(runs).sentences[0]
+    assert "to 0.0% with LRN and 10.0% without" in findings.steadiness(runs).sentences[0]
+
+
+@pytest.mark.parametrize(("error", "words"), [(0, "by heart"), (0.02, "is at most 2.0%")])
+def test_the_heads_training_error_is_quoted_only_if_there_is_any(error, words):
+    runs = small(error, base=(0.3,) * 3, dense=(0.4,) * 3, dense_dropout=(0.25,) * 3)
+    assert words in findings.heads(runs).sentences[-1]
 
 
 def test_networks_differ_only_where_their_intervals_part():

@@ -106,7 +106,7 @@ def _topics() -> dict[str, _Topic]:
         f"Small NINs ({size.width} channels where the paper has 192), trained for {size.epochs} "
         f"epochs on {size.images:,} CIFAR-10 images with three seeds each, and tested on "
         f"{small.test_images:,}. The published networks are larger and saw 50,000, so compare "
-        "differences, not heights. ± is a 95% interval; bars span the seeds. All runs use batch "
+        "differences, not heights. ±\xa0is a 95% interval; bars span the seeds. All runs use batch "
         "normalization, which neither paper had, and which may do part of the same job."
     )
 
@@ -117,6 +117,13 @@ def _topics() -> dict[str, _Topic]:
 
     def learning(titles: dict[str, str]) -> list[go.Figure]:
         return [charts.learning(small, titles, part) for part in ("held_out_errors", "losses")]
+
+    def heads() -> list[go.Figure]:
+        errors = test_error(_HEADS, published.HEAD_ERRORS)
+        if findings.learns_by_heart(small, _HEADS):  # a chart of the gaps would repeat `errors`
+            return [errors, *learning(_HEADS)]
+        gaps = charts.by_seed(small, _HEADS, "gap", "test error − training error")
+        return [gaps, errors, charts.learning(small, _HEADS, "losses")]
 
     return {
         "LRN settings": _Topic(
@@ -159,12 +166,6 @@ def _topics() -> dict[str, _Topic]:
             published.HEADS,
             f"{runs} As in the paper, the dense layer reads the ten last maps, which makes them "
             "a hidden layer, with batch normalization too.",
-            cache(
-                lambda: [
-                    charts.by_seed(small, _HEADS, "gap", "test error less training error"),
-                    test_error(_HEADS, published.HEAD_ERRORS),
-                    charts.learning(small, _HEADS, "losses"),
-                ]
-            ),
+            cache(heads),
         ),
     }
