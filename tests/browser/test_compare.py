@@ -108,6 +108,12 @@ def test_a_sweeps_frame_or_point_applies_its_value(visit):
     expect(visitor.box("alpha", 1)).to_have_value("1e-7")
 
 
+def test_a_link_on_the_first_screen_leads_to_the_tabs(visit):
+    visitor = visit("compare")
+    visitor.press("Difference, Sweep")
+    expect(visitor.page.get_by_role("tab", name="Sweep")).to_be_in_viewport()
+
+
 def test_plotly_loads_only_when_the_chart_of_the_difference_comes_near(visit):
     visitor = visit("compare")
     assert not any("Plotly" in address for address in visitor.requests)

@@ -9,6 +9,7 @@ from nin_viz.live.views.heatmap import ClassHeatmap
 from nin_viz.live.views.hover import Hover
 from nin_viz.live.views.inspector import Inspector
 from nin_viz.live.views.panels import PanelMaps
+from nin_viz.render.markup import tag
 from nin_viz.render.readings import description
 from nin_viz.scene import Panel
 from nin_viz.ui import live, map_tools, model_tools, panel_tools, pickers, session, sliders, uploads
@@ -70,6 +71,8 @@ def _toolbars() -> None:
             on_click=panel_tools.add_panel,
             args=(Panel(),),
         )
+        below = tag("button.link", "↓ ", ", ".join(_TABS), data_scroll_to=".st-key-compare .stTabs")
+        live.controls("to-tabs", below)
 
 
 def _panel(index: int) -> None:

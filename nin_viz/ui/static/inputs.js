@@ -31,6 +31,7 @@ export function listen(element) {
   });
   element.addEventListener("click", ({ target }) => {
     if (target.matches(".listing button")) return copy(target.previousSibling);
+    if (target.dataset.scrollTo) return document.querySelector(target.dataset.scrollTo).scrollIntoView();
     const button = target.closest("[data-set]");
     if (!button) return;
     edit(JSON.parse(button.dataset.set));
