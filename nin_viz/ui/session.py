@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nin_viz import links
 from nin_viz.analysis.stage import Stage
@@ -33,11 +34,13 @@ def visitor() -> Visitor:
 
 def start() -> None:
     if "scene" not in st.session_state:
-        query = {key: value for key, value in st.query_params.items() if not key.startswith("utm_")}
-        st.session_state.scene, problems = links.from_query(query)
-        st.session_state.notices = [f"In this link, {problem}" for problem in problems]
+        st.session_state.notices = []
+        st.session_state.scene = _read_link()
         if hosting.is_private():  # they name paths on the server
             notices().extend(catalogue.listing().problems)
+    elif (run := get_script_run_ctx()) and run.is_history_navigation:  # Back or Forward
+        _leave_page()
+        show(_read_link())
     try:
         catalogue.shared_model(scene().model)
     except InputError as error:
@@ -53,6 +56,13 @@ def start() -> None:
     except InputError as error:
         notify(str(error))
         change(photo=DEFAULT_PHOTO)
+
+
+def _read_link() -> Scene:
+    query = {key: value for key, value in st.query_params.items() if not key.startswith("utm_")}
+    found, problems = links.from_query(query)
+    notices().extend(f"In this link, {problem}" for problem in problems)
+    return found
 
 
 def scene() -> Scene:
@@ -89,11 +99,15 @@ def go_to(page: str) -> None:
 
 def turn_to(page: str) -> None:
     """Pages have tabs of the same name, so each keeps its own."""
-    if (left := st.session_state.setdefault("shown_page", page)) != page:
-        tabs = st.session_state.setdefault("tabs_left", {})
-        tabs[left] = scene().tab
-        change(tab=tabs.get(page, ""))
-        st.session_state.shown_page = page
+    if st.session_state.get("shown_page", page) != page:
+        _leave_page()
+        change(tab=st.session_state.tabs_left.get(page, ""))
+    st.session_state.shown_page = page
+
+
+def _leave_page() -> None:
+    left = st.session_state.pop("shown_page", None)
+    st.session_state.setdefault("tabs_left", {})[left] = scene().tab
 
 
 def notices() -> list[str]:

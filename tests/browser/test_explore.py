@@ -172,15 +172,19 @@ def test_the_page_outlives_a_restart_under_a_base_path(visit):
         assert_classes(visitor, k=6, beta=0.7)
 
 
-def test_edits_leave_the_back_button_alone(visit):
-    visitor = visit()
+def test_back_and_forward_step_through_pages_and_restore_their_scenes(visit):
+    visitor = visit("?beta=0.5")
     visitor.open("Inside")
+    visitor.page.get_by_role("tab", name="Parameters").click()
     for value in ("1", "1.5"):
         visitor.type("beta", value)
     visitor.page.go_back()
-    expect(visitor.page).to_have_url(re.compile(r"\d/\?.*beta=1.5"))
+    expect(visitor.box("beta")).to_have_value("0.5")
+    visitor.settle()
+    expect(visitor.page).to_have_url(re.compile(r"\d/\?.*beta=0.5"))
     visitor.page.go_forward()
-    expect(visitor.page).to_have_url(re.compile("/inside"))
+    expect(visitor.box("beta")).to_have_value("1.5")
+    expect(visitor.page.get_by_role("tab", selected=True)).to_have_text("Parameters")
 
 
 def test_a_long_value_keeps_its_exponent_in_view(visit):
