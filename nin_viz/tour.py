@@ -39,9 +39,9 @@ def steps() -> tuple[Step, ...]:
         ),
         Step(
             "Shrinking is not competing",
-            "Both panels shrink the maps, and this view divides that shrinking out. With α = 0 "
-            "nothing is left, because every value was divided by the same number. As trained, "
-            "cells in loud company lose (blue) and the others gain on them (red).",
+            "Both panels shrink the maps, and this view divides that shrinking out. With "
+            "α\xa0=\xa00 nothing is left, because every value was divided by the same number. As "
+            "trained, cells in loud company lose (blue) and the others gain on them (red).",
             "compare",
             Scene(row="change", panels=(Panel(norm=LRN(alpha=0.0)), Panel())),
         ),

@@ -8,8 +8,8 @@ from markupsafe import Markup
 from nin_viz.render.markup import tag
 from nin_viz.render.numbers import number
 
-_WIDTH, _HEIGHT, _TOP = 560, 262, 40
-_NODE_WIDTH, _NODE_HEIGHT = 104, 26
+_WIDTH, _HEIGHT, _TOP = 560, 264, 42
+_NODE_WIDTH, _NODE_HEIGHT = 128, 26
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ def perceptron_diagram(columns: Sequence[Column]) -> Markup:
             )
         middle = x + _NODE_WIDTH / 2
         shapes += [
-            tag("text.title", column.title, x=middle, y=13),
-            tag("text", column.detail, x=middle, y=29),
+            tag("text.title", column.title, x=middle, y=14),
+            tag("text", column.detail, x=middle, y=32),
         ]
         for row, (unit, value) in enumerate(zip(column.units, column.values, strict=True)):
             y = _height_of(row, len(column.units))
