@@ -1,9 +1,12 @@
 """Where training runs, and what makes it quick on a GPU. On a CPU these change nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import ParamSpec, TypeVar
 
 import torch
+
+from nin_viz.errors import InputError
 
 _Inputs = ParamSpec("_Inputs")
 _Result = TypeVar("_Result")
@@ -11,6 +14,17 @@ _Result = TypeVar("_Result")
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@contextmanager
+def explaining_a_full_gpu() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise InputError(
+            "The GPU ran out of memory. The -long recipes need the most, since they keep every "
+            "photo there. To train on the CPU, set CUDA_VISIBLE_DEVICES to nothing."
+        ) from error
 
 
 def half_precision(device: torch.device) -> torch.autocast:

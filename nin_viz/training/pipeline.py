@@ -18,6 +18,7 @@ from nin_viz.norms.base import require_number
 from nin_viz.training import classes, datasets, evaluation, results, teacher
 from nin_viz.training.batches import Photos
 from nin_viz.training.cache import Cache, cached
+from nin_viz.training.devices import explaining_a_full_gpu
 from nin_viz.training.export import export
 from nin_viz.training.lookalikes import lookalikes
 from nin_viz.training.loop import CHECKPOINT, Trainer
@@ -76,6 +77,7 @@ class Job:
             raise InputError("Say how long to train, with --minutes or --epochs.")
 
 
+@explaining_a_full_gpu()
 def train(job: Job, say: Callable[[str], None]) -> None:
     # Whatever can fail quickly comes before the caches, which take minutes.
     recipe = RECIPES[job.recipe]

@@ -162,6 +162,15 @@ def test_a_checkpoint_never_takes_other_class_names(shapes):
     assert "is for other classes" in run(f"{shapes} --cache other").output
 
 
+def test_a_full_gpu_is_explained_in_one_line(tiny, monkeypatch):
+    def overflow(_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(Trainer, "step", overflow)
+    last_line = run(f"{TRAIN} {ONE_STEP}").output.splitlines()[-1]
+    assert last_line.startswith("Error: The GPU ran out of memory.")
+
+
 def test_train_without_timm_says_what_to_install():
     assert "pip install timm" in run(f"{TRAIN} {ONE_STEP}").output
 
