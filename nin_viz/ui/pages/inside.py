@@ -27,7 +27,8 @@ def _layers() -> None:
     live.view(Diagram())
     note(
         "Click a layer to open it. Each picture is its strongest channel, on its own as-trained "
-        "scale. “Sees” is the side of a cell's receptive field, “over” if a normalization widens it."
+        "scale. “Sees” is the side of a cell's receptive field, “over” if a normalization "
+        "widens it."
     )
     map_tools.feature_maps_with_tools()
     live.view(Inspector())
