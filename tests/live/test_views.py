@@ -100,5 +100,8 @@ def test_an_overdriven_panel_does_not_set_the_scale_of_a_heat_difference(photo):
 def test_the_diagram_owns_up_to_a_normalizations_reach(norm, widened):
     stage = Visitors().arrive().stage(Scene().with_panel(1, norm=norm))
     markup = Diagram().draw(Drawing(stage, Pictures()))
-    first, *later = re.findall(r"sees (over )?\d+ px", markup)
-    assert (bool(first), all(later), any(later)) == (False, widened, widened)
+    over = dict(
+        re.findall(r"<strong>(\w+)</strong><canvas aria-hidden.*?sees (over )?\d+ px", markup)
+    )
+    found = [bool(over[name]) for name in ("conv1", "conv1b", "norm1", "conv4")]
+    assert found == [False, False, widened, widened]
