@@ -167,7 +167,7 @@ class Scene(Edits):
     def panel_title(self, index: int) -> str:
         return f"{PANEL_LETTERS[index]} · {self.panels[index].title}"
 
-    def changed(self, **changes: Any) -> "Scene":
+    def changed(self, **changes: Any) -> Scene:
         """A checked copy. Choices that depended on a changed field go back to their defaults."""
         values = dict(self)
         for field, dependents in DEPENDENTS.items():
@@ -188,19 +188,19 @@ class Scene(Edits):
         except ValidationError as error:
             raise InputError(first_problem(error)) from error
 
-    def with_panel(self, index: int, **changes: Any) -> "Scene":
+    def with_panel(self, index: int, **changes: Any) -> Scene:
         panels: list[object] = list(self.panels)
         panels[index] = dict(self.panels[index]) | changes
         return self.changed(panels=panels)
 
-    def with_lrn_after(self, layers: Sequence[str]) -> "Scene":
+    def with_lrn_after(self, layers: Sequence[str]) -> Scene:
         """Shows the newest one, with the sliders back at neutral."""
         newest = inserted_name(layers[-1]) if layers else None
         return self.changed(lrn_after=tuple(layers), layer=newest).with_panel(
             self.active, norm=None
         )
 
-    def without_panel(self, index: int) -> "Scene":
+    def without_panel(self, index: int) -> Scene:
         def moved(other: int) -> int:
             return max(0, other - (other >= index))
 

@@ -9,7 +9,7 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 def aligned(rows: Sequence[Sequence[str]], gap: int = 3) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [(" " * gap).join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return [(" " * gap).join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

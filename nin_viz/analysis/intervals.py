@@ -16,7 +16,7 @@ class Share:
     total: int
 
     @classmethod
-    def of(cls, outcomes: Sequence[bool]) -> "Share":
+    def of(cls, outcomes: Sequence[bool]) -> Share:
         return cls(sum(outcomes), len(outcomes))
 
     @property
@@ -37,12 +37,12 @@ class Estimate:
     margin: float
 
     @classmethod
-    def mean(cls, values: Sequence[float]) -> "Estimate":
+    def mean(cls, values: Sequence[float]) -> Estimate:
         """Of many values, such as one for each photo."""
         return cls(fmean(values), _Z * stdev(values) / math.sqrt(len(values)))
 
     @classmethod
-    def between_seeds(cls, first: Sequence[float], second: Sequence[float]) -> "Estimate":
+    def between_seeds(cls, first: Sequence[float], second: Sequence[float]) -> Estimate:
         """The first group's mean less the second's."""
         assert len(first) == len(second) == SEEDS
         error = math.sqrt((variance(first) + variance(second)) / SEEDS)

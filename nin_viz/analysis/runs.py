@@ -3,7 +3,7 @@
 import functools
 import threading
 from collections.abc import Callable, Container, Hashable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate
 from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache
@@ -13,9 +13,6 @@ from nin_viz.images.edits import UNEDITED, Edits
 from nin_viz.models.network import Network
 from nin_viz.models.run import Run
 from nin_viz.models.settings import Settings
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 _Key = tuple[Photo, Network, int | None, Edits, Settings]
 
@@ -77,15 +74,15 @@ def _cost(run: Run) -> float:
 RUNS = RunCache()
 
 
-def per_run(
-    function: Callable[Concatenate[Run, _Arguments], _Result],
-) -> Callable[Concatenate[Run, _Arguments], _Result]:
+def per_run[**Arguments, Result](
+    function: Callable[Concatenate[Run, Arguments], Result],
+) -> Callable[Concatenate[Run, Arguments], Result]:
     """Remember recent results for as long as their run lives. They must not refer to the run."""
-    memories: WeakKeyDictionary[Run, LRUCache[Hashable, _Result]] = WeakKeyDictionary()
+    memories: WeakKeyDictionary[Run, LRUCache[Hashable, Result]] = WeakKeyDictionary()
     lock = threading.Lock()
 
     @functools.wraps(function)
-    def remembered(run: Run, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+    def remembered(run: Run, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         key = args, tuple(kwargs.items())
         with lock:
             if run not in memories:

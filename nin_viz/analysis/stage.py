@@ -31,7 +31,7 @@ class Stage:
         return self.run_with(Settings(), self.scene.edits)
 
     @property
-    def still(self) -> "Stage":
+    def still(self) -> Stage:
         """For scales and orders that follow the settings but must hold still in a drag."""
         if self.held is None:
             return self
@@ -39,7 +39,7 @@ class Stage:
         return replace(self, scene=self.scene.model_copy(update=update), held=None, lasting=True)
 
     @property
-    def enlarged(self) -> "Stage":
+    def enlarged(self) -> Stage:
         """At the scene's larger input size, if the network allows one. The class stays."""
         scene = self.scene
         if scene.enlarge == 1 or scene.card.preprocessing.fit != "whole":
@@ -49,7 +49,7 @@ class Stage:
             self, scene=same_class, size=round(scene.enlarge * scene.card.preprocessing.size)
         )
 
-    def for_model(self, name: str) -> "Stage":
+    def for_model(self, name: str) -> Stage:
         """The same photo, class and settings in another network with the same labels."""
         return replace(
             self,

@@ -53,7 +53,7 @@ def _parsed(sweep: str) -> tuple[str, list[float]]:
     name, _, values = (part.strip() for part in sweep.partition("="))
     try:
         return name, [_TYPES[name](value) for value in values.split(",")]
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError(
             f"A sweep is one of {', '.join(_TYPES)} with its values, "
             f"as in alpha=0,1e-4 or n=3,5, not {sweep!r}."

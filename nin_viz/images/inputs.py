@@ -30,7 +30,7 @@ class Box(NamedTuple):
     right: float = 1.0
     bottom: float = 1.0
 
-    def within(self, outer: "Box") -> "Box":
+    def within(self, outer: Box) -> Box:
         """This part of `outer`, in fractions of the picture that holds `outer`."""
         width, height = outer.right - outer.left, outer.bottom - outer.top
         return Box(
@@ -94,7 +94,7 @@ class Preprocessing(Record):
         values = (values - self.in_order(self.mean)) / self.in_order(self.deviation)
         if self.length:
             values = values - values.mean((1, 2, 3), keepdim=True)
-            values = self.length * functional.normalize(values, dim=(1, 2, 3), eps=1e-3)  # type: ignore[arg-type]
+            values = self.length * functional.normalize(values, dim=(1, 2, 3), eps=1e-3)
         if tensors and MEAN_IMAGE in tensors:
             values = values - tensors[MEAN_IMAGE]
         if tensors and WHITENING in tensors:

@@ -43,7 +43,7 @@ def _deep_grey_to_8_bits(image: Image.Image) -> Image.Image:
         values = values.view(np.uint32)  # Pillow holds unsigned samples as signed ones.
     levels = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
 
-    peak = max(levels.max(), 1)
+    peak = max(float(levels.max()), 1)
     if image.mode != "F" and (bits <= 16 or peak >= 2**24):
         white = 2 ** (bits - signed) - 1
     else:

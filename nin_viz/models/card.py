@@ -67,7 +67,7 @@ class Card(Record):
             )
         return self.stated_preprocessing
 
-    def replaced(self, **changes: object) -> "Card":
+    def replaced(self, **changes: object) -> Card:
         """Unlike `model_copy`, it checks the result and keeps no cached property."""
         fields = {
             field.alias or name: getattr(self, name) for name, field in Card.model_fields.items()
@@ -80,7 +80,7 @@ class Card(Record):
         body = self.layers[: -2 if self.class_map_layer else -1]
         return [layer.name for layer in body if isinstance(layer, ReLU | Residual)]
 
-    def with_lrn_after(self, *names: str) -> "Card":
+    def with_lrn_after(self, *names: str) -> Card:
         """Each new layer starts neutral."""
         if not names:
             return self

@@ -43,11 +43,11 @@ class Network(nn.Module):
         """Input-sized RGB pixels, (H, W, 3) or (N, H, W, 3), as the batch that it takes."""
         return self.card.preprocessing.batch(pixels, dict(self.named_buffers(recurse=False)))
 
-    def with_lrn_after(self, *layers: str) -> "Network":
+    def with_lrn_after(self, *layers: str) -> Network:
         """A network with the same weights, and a neutral LRN named `<layer>+lrn` after each."""
         return Network(self.card.with_lrn_after(*layers), self.state_dict())
 
-    def for_speed(self) -> "Network":
+    def for_speed(self) -> Network:
         """A copy for inference on a CPU, equal but for rounding. Its weights must not change."""
         quick = Network(self.card, self.state_dict())
         for layer in self.card.layers:

@@ -25,10 +25,10 @@ class Run:
 
     def __init__(
         self,
-        network: "Network",
+        network: Network,
         seen: NetworkInput,
         settings: Settings = Settings(),  # noqa: B008 (frozen)
-        as_trained: "Run | None" = None,
+        as_trained: Run | None = None,
     ) -> None:
         self.network = network
         self.seen = seen
@@ -43,14 +43,14 @@ class Run:
         self._locks = [threading.Lock() for _ in names]
 
     @property
-    def as_trained(self) -> "Run":
+    def as_trained(self) -> Run:
         return self._as_trained or self
 
-    def with_norm(self, norm: Norms, *, keep_strength: bool = False) -> "Run":
+    def with_norm(self, norm: Norms, *, keep_strength: bool = False) -> Run:
         """The same photo under other settings. Earlier layers are not computed again."""
         return self.branch(Settings.of(self.network.card, norm, keep_strength))
 
-    def branch(self, settings: Settings) -> "Run":
+    def branch(self, settings: Settings) -> Run:
         if not settings.changed:
             return self.as_trained
         return Run(self.network, self.seen, settings, self.as_trained)
@@ -101,7 +101,7 @@ class Run:
 
     @staticmethod
     @torch.no_grad()
-    def finish_together(runs: Sequence["Run"]) -> None:
+    def finish_together(runs: Sequence[Run]) -> None:
         """Finish runs whose inputs have one shape. In a batch, weights are read once for all."""
         for index, layer in enumerate(runs[0].network.card.layers):
             waiting = [

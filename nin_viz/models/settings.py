@@ -20,7 +20,7 @@ class Settings:
     keep_strength: bool = False
 
     @classmethod
-    def of(cls, card: Card, norm: Norms, keep_strength: bool = False) -> "Settings":
+    def of(cls, card: Card, norm: Norms, keep_strength: bool = False) -> Settings:
         """`norm` is one for every normalization layer, or one for each layer that it names."""
         places = card.norm_layers
         if norm is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-Content = str | Iterable["Content"] | None
+type Content = str | Iterable[Content] | None
 
 
 def tag(selector: str, *children: Content, **attributes: object) -> Markup:

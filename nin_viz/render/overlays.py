@@ -28,7 +28,7 @@ class Overlay:
     boxed: bool = False  # a box around what passes the threshold, in place of its outline
 
     @classmethod
-    def styled(cls, scene: Scene, values: Tensor, extent: Box, scale: Scale) -> "Overlay":
+    def styled(cls, scene: Scene, values: Tensor, extent: Box, scale: Scale) -> Overlay:
         """With all of the scene's choices, for the page that has their controls."""
         return cls(
             values, extent, scale, scene.opacity, not scene.cells, scene.threshold, scene.boxed

@@ -17,7 +17,7 @@ class Axes:
     y: tuple[float, float]
 
     def line(self, style: str, xs: Iterable[float], ys: Iterable[float]) -> Markup:
-        return tag(f"polyline.{style}", points=" ".join(map(self._point, xs, ys)))
+        return tag(f"polyline.{style}", points=" ".join(map(self._point, xs, ys, strict=True)))
 
     def bars(self, style: str, values: Sequence[float], width: float) -> Markup:
         """One at each whole number from 0."""
@@ -30,7 +30,9 @@ class Axes:
         return tag(f"polygon.{style}", points=" ".join(outline))
 
     def band(self, style: str, start: float, stop: float) -> Markup:
-        corners = map(self._point, (start, start, stop, stop), (*self.y, *self.y[::-1]))
+        corners = map(
+            self._point, (start, start, stop, stop), (*self.y, *self.y[::-1]), strict=True
+        )
         return tag(f"polygon.{style}", points=" ".join(corners))
 
     def dot(self, x: float, y: float) -> Markup:

@@ -21,7 +21,7 @@ class Sheet:
     change_scale: Scale
 
     @classmethod
-    def of(cls, stage: Stage, signed: bool, count: int = feature_maps.FEW_CHANNELS) -> "Sheet":
+    def of(cls, stage: Stage, signed: bool, count: int = feature_maps.FEW_CHANNELS) -> Sheet:
         maps_end, change_end = feature_maps.scale_ends(stage)
         return cls(
             feature_maps.shown_channels(stage, count),
@@ -31,7 +31,7 @@ class Sheet:
         )
 
     @classmethod
-    def shared(cls, stage: Stage) -> "Sheet":
+    def shared(cls, stage: Stage) -> Sheet:
         """For all panels. If one has negative values, all are drawn as signed."""
         layer = stage.scene.shown_layer
         return cls.of(stage, any(pair_at(run, layer).signed for run in stage.runs))

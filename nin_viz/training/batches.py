@@ -26,7 +26,7 @@ class Batch:
     flipped: Tensor
     to_photo: Tensor | None  # as `crop_matrices` gives, unless the maps are of the crops themselves
 
-    def to(self, device: torch.device) -> "Batch":
+    def to(self, device: torch.device) -> Batch:
         present = {name: part for name, part in vars(self).items() if part is not None}
         return replace(self, **{name: part.to(device) for name, part in present.items()})
 

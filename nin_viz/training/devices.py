@@ -2,14 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import ParamSpec, TypeVar
 
 import torch
 
 from nin_viz.errors import InputError
-
-_Inputs = ParamSpec("_Inputs")
-_Result = TypeVar("_Result")
 
 
 def best_device() -> torch.device:
@@ -32,9 +28,9 @@ def half_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda")
 
 
-def compiled(
-    function: Callable[_Inputs, _Result], device: torch.device
-) -> Callable[_Inputs, _Result]:
+def compiled[**Inputs, Result](
+    function: Callable[Inputs, Result], device: torch.device
+) -> Callable[Inputs, Result]:
     """Each new size of input costs up to a minute, which only a long run earns back."""
     if device.type != "cuda":
         return function

@@ -3,7 +3,7 @@
 import mimetypes
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -13,8 +13,6 @@ from nin_viz.analysis.stage import Stage
 from nin_viz.errors import InputError
 from nin_viz.render.markup import Content, tag
 from nin_viz.ui import live, session
-
-_Item = TypeVar("_Item")
 
 _QUICK_SECONDS = 0.1
 SENSITIVITY = (
@@ -92,7 +90,7 @@ def lazy_tabs(tabs: Mapping[str, Callable[[], None]]) -> None:
                     note(str(error), alert=True)
 
 
-def with_progress(items: Iterable[_Item], count: int, title: str) -> list[_Item]:
+def with_progress[Item](items: Iterable[Item], count: int, title: str) -> list[Item]:
     """Any click ends the script run between two items. A quick list shows no bar."""
     slot, started = st.empty(), time.monotonic()
     done = []

@@ -33,7 +33,7 @@ def read_graph(path: Path) -> tuple[onnx.GraphProto, int]:
         model = onnx.ModelProto.FromString(path.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
-    except (DecodeError, UnicodeDecodeError):
+    except DecodeError, UnicodeDecodeError:
         raise damaged("it cannot be parsed, and may not be ONNX at all") from None
     opsets = {entry.version for entry in model.opset_import if entry.domain in _DOMAINS}
     if not model.graph.node or len(opsets) != 1:
@@ -62,7 +62,7 @@ class Node:
     defaults: dict[str, Any]
 
     @classmethod
-    def read(cls, node: onnx.NodeProto, opset: int) -> "Node":
+    def read(cls, node: onnx.NodeProto, opset: int) -> Node:
         kind = operator(node)
         schema = onnx.defs.get_schema(kind, opset)
         inputs = list(node.input)
@@ -123,7 +123,7 @@ def read_array(tensor: TensorProto, folder: Path) -> NDArray[Any]:
         return onnx.numpy_helper.to_array(tensor)
     except InputError:
         raise
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         raise damaged(f"the data of the tensor {tensor.name!r} do not fit its shape") from None
 
 
@@ -144,5 +144,5 @@ def _read_external(tensor: TensorProto, folder: Path) -> NDArray[Any]:
         if offset + length > path.stat().st_size:
             raise InputError(f"The weights file {location!r} is truncated or damaged: too short.")
         return np.fromfile(path, kind, count, offset=offset).reshape(tensor.dims)
-    except (OSError, RuntimeError):  # the latter is a loop of links
+    except OSError:
         raise InputError(f"The weights file {location!r} cannot be read.") from None

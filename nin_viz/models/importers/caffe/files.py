@@ -28,7 +28,7 @@ def parse_binary(data: bytes, kind: Message, name: str) -> Message:
         raise InputError(f"{name} is an HDF5 file. Save it from Caffe in the binary format.")
     try:
         return kind.FromString(data)
-    except (DecodeError, UnicodeDecodeError):
+    except DecodeError, UnicodeDecodeError:
         raise InputError(f"{name} is truncated or damaged, or is not a Caffe file.") from None
 
 

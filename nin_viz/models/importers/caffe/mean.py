@@ -28,7 +28,7 @@ def _read_npy(path: Path) -> Tensor:
     try:
         # Mapped, so that a false shape in the header allocates nothing.
         array = np.load(path, mmap_mode="r", allow_pickle=False)
-    except (ValueError, TypeError, EOFError, OverflowError, SyntaxError, TokenError):
+    except ValueError, TypeError, EOFError, OverflowError, SyntaxError, TokenError:
         raise InputError(f"{path.name} is truncated or damaged, or holds no numbers.") from None
     if array.dtype.kind not in "fiu":
         raise InputError(f"{path.name} holds {array.dtype}, not real numbers.")
