@@ -128,7 +128,7 @@ def read_array(tensor: TensorProto, folder: Path) -> NDArray[Any]:
 
 
 def _read_external(tensor: TensorProto, folder: Path) -> NDArray[Any]:
-    # Older releases of onnx follow links out of the folder, and trust the declared length.
+    # Not by onnx's loader, so that each fault gets a message that names it.
     entries = {entry.key: str(entry.value) for entry in tensor.external_data}
     location = entries.get("location", "")
     kind, count = np.dtype(_TYPES[tensor.data_type]), math.prod(tensor.dims)
