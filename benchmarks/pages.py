@@ -1,5 +1,6 @@
 """Clicks, an upload, a slow link and the start, as a visitor in Chromium meets them."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 from benchmarks import bare
 from benchmarks.inputs import jpeg
 from benchmarks.live import drag_rates, settle
-from tests.browser.driver import free_port, running, serving
+from tests.browser.driver import ROOT, free_port, running, serving
 from tests.browser.link import link_to
 
 # From the last input to the last change of the page's content before it stays quiet.
@@ -122,6 +123,7 @@ def _slow_link(address):
 
 
 def _start():
+    compileall.compile_dir(ROOT / "nin_viz", quiet=1)  # as an install does, unless it is editable
     imports, starts = [], []
     for _ in range(3):
         began = time.perf_counter()
