@@ -22,7 +22,7 @@ _REMEMBERED_PER_RUN = 64
 class RunCache:
     """A run takes 10 to 20 MB. Drags churn through variants, so those are counted apart."""
 
-    def __init__(self, lasting: int = 24, passing: int = 12) -> None:
+    def __init__(self, lasting: int = 26, passing: int = 10) -> None:
         self._lock = threading.RLock()
         self._lasting: LRUCache[_Key, Run] = LRUCache(lasting, _cost)
         self._passing: LRUCache[_Key, Run] = LRUCache(passing, _cost)

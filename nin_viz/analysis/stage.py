@@ -1,6 +1,6 @@
 """A scene with its photo at hand: the runs and the choices that it leaves open."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from nin_viz.analysis.runs import RUNS
@@ -20,6 +20,8 @@ class Stage:
     held: Scene | None = None  # during a drag, the scene as it was at its start
     size: int | None = None  # of the input, in place of the card's
     lasting: bool = False  # its runs are needed until a drag ends
+    # Shared with its copies. In a full room, others evict a run from the cache within a frame.
+    _used: dict[object, Run] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def original(self) -> Run:
@@ -70,14 +72,11 @@ class Stage:
         return [self.run(index) for index in range(len(self.scene.panels))]
 
     def run_with(self, settings: Settings, edits: Edits) -> Run:
-        return RUNS.run(
-            shared_model(self.scene.model, self.scene.lrn_after),
-            self.photo,
-            self.size,
-            edits,
-            settings,
-            lasting=self.lasting,
-        )
+        network = shared_model(self.scene.model, self.scene.lrn_after)
+        wanted = network, self.photo, self.size, edits, settings
+        if (key := (wanted, self.lasting)) not in self._used:
+            self._used[key] = RUNS.run(*wanted, lasting=self.lasting)
+        return self._used[key]
 
     @property
     def target(self) -> int:

@@ -1,9 +1,12 @@
 """One connection's frames. What its last frame held is neither drawn nor sent again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from pydantic import Field
 
+from nin_viz.analysis.stage import Stage
 from nin_viz.errors import InputError
 from nin_viz.live import frames
 from nin_viz.live.views.base import Drawing, View
@@ -35,11 +38,13 @@ class Stream:
 
     def frame(self, request: Request) -> bytes:
         sent = {name for drawn in self._last.values() for name in drawn.blobs}
-        self._last = {view: self._draw(view, request) for view in request.views}
+        # One for all views, which then share its runs. Each reports it if the photo is gone.
+        stage = cache(lambda: self._visitor.stage(request.scene, request.held))
+        self._last = {view: self._draw(view, request, stage) for view in request.views}
         blobs = {name: data for each in self._last.values() for name, data in each.blobs.items()}
         return frames.encode([self._last[view].markup for view in request.views], blobs, sent)
 
-    def _draw(self, view: View, request: Request) -> _Drawn:
+    def _draw(self, view: View, request: Request, stage: Callable[[], Stage]) -> _Drawn:
         scene, panels = request.scene, request.scene.panels
         if request.held and view.panel is not None:
             # In a drag, what panels share comes from the held scene, so the others do not matter.
@@ -49,8 +54,7 @@ class Stream:
             return last
         pictures = frames.Pictures()
         try:
-            stage = view.staged(self._visitor.stage(scene, request.held))
-            markup = view.draw(Drawing(stage, pictures, request.narrow))
+            markup = view.draw(Drawing(view.staged(stage()), pictures, request.narrow))
         except InputError as error:
             markup = tag("p.notice", str(error))
         return _Drawn(depends_on, markup, pictures.blobs)
