@@ -67,12 +67,15 @@ def load_image(source: str | os.PathLike[str] | bytes | BinaryIO, name: str = ""
     data = _read(source)
     if isinstance(source, str | os.PathLike):
         name = name or Path(source).name
+    return Photo(np.asarray(upright_srgb(data)), name)
 
+
+def upright_srgb(data: bytes) -> Image.Image:
     image = _decode(data)
     profile = colour_profile(image, data)
     with suppress(Exception):  # Broken EXIF fails in many ways, and the pixels are still good.
         ImageOps.exif_transpose(image, in_place=True)
-    return Photo(np.asarray(as_srgb(image, profile)), name)
+    return as_srgb(image, profile)
 
 
 def is_heif(data: bytes) -> bool:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from nin_viz.errors import InputError
-from nin_viz.images.decode import DAMAGED, Photo, is_heif, load_image
-from nin_viz.images.working import working_copy
+from nin_viz.images.decode import DAMAGED, Photo, is_heif
+from nin_viz.images.working import working_copy_of_file
 
 _REFUSED = 3
 _MOST_SECONDS = 30
@@ -18,7 +18,7 @@ _MOST_SECONDS = 30
 def open_upload(file: bytes, name: str) -> Photo:
     """Its working copy. A damaged HEIC can crash its decoder, so that gets a process of its own."""
     if not is_heif(file):
-        return working_copy(load_image(file, name))
+        return working_copy_of_file(file, name)
     try:
         child = subprocess.run(
             [sys.executable, "-m", __name__],
@@ -36,7 +36,7 @@ def open_upload(file: bytes, name: str) -> Photo:
 
 def _decode_standard_input() -> None:
     try:
-        pixels = working_copy(load_image(sys.stdin.buffer)).pixels
+        pixels = working_copy_of_file(sys.stdin.buffer.read()).pixels
     except InputError as error:
         sys.stdout.buffer.write(str(error).encode())
         sys.exit(_REFUSED)

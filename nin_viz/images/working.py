@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PIL import Image
 
-from nin_viz.images.decode import Photo
+from nin_viz.images.decode import Photo, upright_srgb
 
 # More than any input or screen needs.
 _WORKING_PIXELS = 1_200_000
@@ -16,7 +16,15 @@ def working_copy(photo: Photo) -> Photo:
     height, width = photo.pixels.shape[:2]
     if height * width <= _WORKING_PIXELS:
         return photo
-    shrink = math.sqrt(_WORKING_PIXELS / (height * width))
-    width, height = (min(max(1, int(side * shrink)), _WORKING_PIXELS) for side in (width, height))
-    small = Image.fromarray(photo.pixels).resize((width, height), Image.Resampling.BOX)
-    return Photo(np.asarray(small), photo.name)
+    return _shrunk(Image.fromarray(photo.pixels), photo.name)
+
+
+def working_copy_of_file(file: bytes, name: str = "") -> Photo:
+    """The same pixels, without the three full-size copies that a way through `Photo` makes."""
+    return _shrunk(upright_srgb(file), name)
+
+
+def _shrunk(image: Image.Image, name: str) -> Photo:
+    shrink = min(1, math.sqrt(_WORKING_PIXELS / (image.height * image.width)))
+    width, height = (min(max(1, int(side * shrink)), _WORKING_PIXELS) for side in image.size)
+    return Photo(np.asarray(image.resize((width, height), Image.Resampling.BOX)), name)

@@ -1,9 +1,12 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from nin_viz.images.decode import Photo
 from nin_viz.images.inputs import Box, Preprocessing
-from nin_viz.images.working import working_copy
+from nin_viz.images.working import working_copy, working_copy_of_file
 
 WHOLE = Preprocessing(size=224, fit="whole", multiple=32, mean=(10, 20, 30))
 CENTRE = Preprocessing(size=224, fit="centre", mean=(10, 20, 30), deviation=(2, 2, 4))
@@ -38,3 +41,11 @@ def test_a_working_copy_gives_the_same_input_as_its_photo():
     small = working_copy(photo)
     assert small.pixels.size < photo.pixels.size
     np.testing.assert_array_equal(WHOLE.fitted(small).pixels, WHOLE.fitted(photo).pixels)
+
+
+@pytest.mark.parametrize("shape", [(1300, 1701, 3), (30, 41, 3)])
+def test_a_file_gives_the_same_working_copy_as_its_pixels(shape):
+    pixels, file = np.random.default_rng(0).integers(0, 256, shape, np.uint8), io.BytesIO()
+    Image.fromarray(pixels).save(file, "BMP")
+    found = working_copy_of_file(file.getvalue()).pixels
+    np.testing.assert_array_equal(found, working_copy(Photo(pixels)).pixels)
