@@ -10,6 +10,7 @@ from nin_viz.errors import InputError
 from nin_viz.images.decode import MAX_BYTES, MAX_PIXELS
 from nin_viz.live.visitors import MOST_UPLOADS
 from nin_viz.ui import session
+from nin_viz.ui.tuning import return_free_memory
 
 LIMITS = f"Up to {MAX_BYTES // 10**6} MB and {MAX_PIXELS // 10**6} megapixels"
 
@@ -55,3 +56,4 @@ def _take(files: Sequence[UploadedFile], name: str = "") -> None:
     st.session_state.upload_round = st.session_state.get("upload_round", 0) + 1
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
+    return_free_memory()  # a room's uploads come faster than housekeeping does
