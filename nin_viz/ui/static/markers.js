@@ -3,20 +3,28 @@
 const watchers = new Map();
 let lastOccasion = null;
 
+// Until then, views will push a marker further down.
+const viewsAreDrawn = () => document.querySelector(".live[aria-busy]") && !document.querySelector(".live:empty");
+
 export function watch(element, report) {
   if (watchers.has(element)) return;
   const watcher = new IntersectionObserver(
     (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       watcher.disconnect();
-      // Views that have yet to be drawn will push it further down.
-      if (document.querySelector(".live:empty")) setTimeout(() => watcher.observe(element), 100);
-      else report();
+      if (viewsAreDrawn()) report();
+      else observeOnceDrawn();
     },
     { scrollMargin: "300px" },
   );
+  // An entry tells of an earlier layout, so the views must be there before it is taken.
+  function observeOnceDrawn() {
+    if (watchers.get(element) !== watcher) return;
+    if (viewsAreDrawn()) watcher.observe(element);
+    else setTimeout(observeOnceDrawn, 100);
+  }
   watchers.set(element, watcher);
-  watcher.observe(element);
+  observeOnceDrawn();
 }
 
 export function unwatch(element) {
