@@ -1,7 +1,6 @@
 """A scene with its photo at hand: the runs and the choices that it leaves open."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from nin_viz.analysis.runs import RUNS
 from nin_viz.errors import InputError
@@ -23,12 +22,12 @@ class Stage:
     # Shared with its copies. In a full room, others evict a run from the cache within a frame.
     _used: dict[object, Run] = field(default_factory=dict, repr=False, compare=False)
 
-    @cached_property
+    @property
     def original(self) -> Run:
         """As trained, on the unedited photo. No slider moves it, so defaults come from it."""
         return self.run_with(Settings(), UNEDITED)
 
-    @cached_property
+    @property
     def as_trained(self) -> Run:
         return self.run_with(Settings(), self.scene.edits)
 
@@ -67,7 +66,7 @@ class Stage:
             raise InputError("That panel has been removed.")
         return self.run_with(scene.panels[index].settings(scene.card), scene.edits)
 
-    @cached_property
+    @property
     def runs(self) -> list[Run]:
         return [self.run(index) for index in range(len(self.scene.panels))]
 
